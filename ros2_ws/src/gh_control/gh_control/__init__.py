@@ -1,0 +1,1 @@
+"""Who is driving, limits, the watchdog, inverse kinematics and the servo."""

@@ -1,0 +1,1 @@
+"""Poses, robot profiles, tasks, errors and the helpers that every node shares."""

@@ -1,0 +1,1 @@
+"""The ROS boundary: messages to and from plain types, and what every node shares."""

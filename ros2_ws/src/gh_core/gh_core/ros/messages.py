@@ -1,0 +1,118 @@
+"""Standard messages to and from plain types.
+
+rclpy does not check field types and garbles an int or a NumPy float32, so every number goes through `float`.
+The readers use attributes only, so they take messages deserialised by `rosbags` too.
+"""
+
+import math
+
+from builtin_interfaces.msg import Duration, Time
+from geometry_msgs.msg import Point, PoseStamped, Quaternion, Vector3, WrenchStamped
+from geometry_msgs.msg import Pose as PoseMessage
+from geometry_msgs.msg import Wrench as WrenchMessage
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Header
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+
+from gh_core.clock import SECOND, nanoseconds
+from gh_core.errors import GhostHandsError
+from gh_core.poses import TABLE_FRAME, Pose, heading, quaternion_of, transform_from_quaternion
+from gh_core.robot import Robot
+from gh_core.state import Joints, JointTarget, ToolFrame, Wrench
+
+
+def time_to_message(stamp: int) -> Time:
+    return Time(sec=stamp // SECOND, nanosec=stamp % SECOND)
+
+
+def time_from_message(message: Time | Duration) -> int:
+    return int(message.sec) * SECOND + int(message.nanosec)
+
+
+def header(stamp: int, frame: str = TABLE_FRAME) -> Header:
+    return Header(stamp=time_to_message(stamp), frame_id=frame)
+
+
+def stamp_of(message: object) -> int:
+    return time_from_message(message.header.stamp)  # type: ignore[attr-defined]
+
+
+def pose_to_message(pose: Pose, *, downward: bool = False) -> PoseMessage:
+    cos, sin = math.cos(pose.yaw / 2), math.sin(pose.yaw / 2)
+    return PoseMessage(
+        position=Point(x=float(pose.x), y=float(pose.y), z=float(pose.z)),
+        orientation=Quaternion(x=cos, y=sin, w=0.0) if downward else Quaternion(z=sin, w=cos),
+    )
+
+
+def pose_from_message(message: PoseMessage) -> Pose:
+    p, q = message.position, message.orientation
+    return Pose(p.x, p.y, p.z, heading((q.x, q.y, q.z, q.w)))
+
+
+def tool_to_message(tool: ToolFrame) -> PoseStamped:
+    x, y, z = tool.transform[:3, 3].tolist()
+    qx, qy, qz, qw = quaternion_of(tool.transform)
+    pose = PoseMessage(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
+    return PoseStamped(header=header(tool.stamp), pose=pose)
+
+
+def tool_from_message(message: PoseStamped) -> ToolFrame:
+    p, q = message.pose.position, message.pose.orientation
+    return ToolFrame(stamp_of(message), transform_from_quaternion((p.x, p.y, p.z), (q.x, q.y, q.z, q.w)))
+
+
+def joints_to_message(joints: Joints, robot: Robot) -> JointState:
+    """The finger's velocity and effort are not measured; NaN says so, as in ros2_control."""
+    return JointState(
+        header=header(joints.stamp, ""),
+        name=[*robot.joints, robot.gripper.joint],
+        position=[*map(float, joints.positions), float(joints.opening) / 2],
+        velocity=[*map(float, joints.velocities), math.nan],
+        effort=[*map(float, joints.efforts), math.nan],
+    )
+
+
+def joints_from_message(message: JointState, robot: Robot) -> Joints:
+    """Joints are looked up by name, since drivers list them in any order. Unreported values read as zero."""
+    names = list(message.name)[: len(message.position)]
+    if missing := [name for name in (*robot.joints, robot.gripper.joint) if name not in names]:
+        raise GhostHandsError(
+            f"{robot.topics.joint_states} lacks {', '.join(missing)}. It has {', '.join(names) or 'no joints'}; "
+            "set joints in the robot profile."
+        )
+    order = [names.index(name) for name in robot.joints]
+    positions, velocities, efforts = (
+        tuple(float(values[index]) if index < len(values) else 0.0 for index in order)
+        for values in (message.position, message.velocity, message.effort)
+    )
+    opening = 2 * float(message.position[names.index(robot.gripper.joint)])
+    return Joints(stamp_of(message), positions, velocities, efforts, opening)
+
+
+def wrench_to_message(wrench: Wrench, robot: Robot) -> WrenchStamped:
+    force, torque = (Vector3(x=float(x), y=float(y), z=float(z)) for x, y, z in (wrench.force, wrench.torque))
+    return WrenchStamped(header=header(wrench.stamp, robot.tool_frame), wrench=WrenchMessage(force=force, torque=torque))
+
+
+def wrench_from_message(message: WrenchStamped) -> Wrench:
+    f, t = message.wrench.force, message.wrench.torque
+    return Wrench(stamp_of(message), (f.x, f.y, f.z), (t.x, t.y, t.z))
+
+
+def arm_target_to_message(target: JointTarget, robot: Robot) -> JointTrajectory:
+    """Left unstamped, which tells a trajectory controller to start on arrival."""
+    point = JointTrajectoryPoint(positions=list(map(float, target.positions)), time_from_start=_duration(target))
+    return JointTrajectory(joint_names=list(robot.joints), points=[point])
+
+
+def gripper_target_to_message(target: JointTarget, robot: Robot) -> JointTrajectory:
+    point = JointTrajectoryPoint(
+        positions=[float(target.opening) / 2], effort=[float(target.grip_force)], time_from_start=_duration(target)
+    )
+    return JointTrajectory(joint_names=[robot.gripper.joint], points=[point])
+
+
+def _duration(target: JointTarget) -> Duration:
+    whole, rest = divmod(nanoseconds(target.duration), SECOND)
+    return Duration(sec=whole, nanosec=rest)

@@ -1,0 +1,116 @@
+"""What every node shares: parameters, diagnostics, quality of service and a quiet exit."""
+
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.signals import SignalHandlerOptions
+
+from gh_core import topics
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot, load_robot
+from gh_core.ros.messages import header
+from gh_core.tasks import Task, load_task
+
+RELIABLE = QoSProfile(depth=30)
+"""For every publisher: it suits reliable and best-effort subscribers alike."""
+
+SENSOR = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""For subscribing to drivers: a reliable subscriber hears nothing from a best-effort one."""
+
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""For subscribers that must never work through a backlog."""
+
+P = TypeVar("P", str, bool, int, float)
+
+
+class GraphNode(Node):  # type: ignore[misc]
+    """A node that reports its health once a second. The first report, as it starts to spin, says that it is up."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._diagnostics = self.create_publisher(DiagnosticArray, topics.DIAGNOSTICS, RELIABLE)
+        self._complaint = ""
+        self.create_timer(1.0, self.report)
+
+    def problem(self) -> str:
+        """What is wrong now, or nothing. Subclasses override this."""
+        return ""
+
+    def close(self) -> None:
+        """Release what the node holds. Runs once after spinning ends, however it ends."""
+
+    def now(self) -> int:
+        return int(self.get_clock().now().nanoseconds)
+
+    def parameter(self, name: str, default: P, description: str) -> P:
+        """Declare and read a start-up parameter. `camera:=0` and `duration:=20` arrive as ints, so convert."""
+        descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
+        value = self.declare_parameter(name, default, descriptor).value
+        kind = type(default)
+        if not isinstance(value, (str, int, float) if kind is str else (int, float) if kind is float else kind):
+            raise GhostHandsError(f"Parameter {name} must be of type {kind.__name__}, not {value!r}.")
+        return kind(value)
+
+    def robot_parameter(self) -> Robot:
+        return load_robot(self.parameter("robot", "gantry", "A shipped robot's name, or a profile's path."))
+
+    def task_parameter(self) -> Task:
+        return load_task(self.parameter("task", "place", "A shipped task's name, or a task file's path."))
+
+    def listen(self, kind: type, topic: str, callback: Callable[[Any], object], qos: QoSProfile = SENSOR) -> None:
+        """Subscribe. A message that the callback refuses is reported, and does not end the node."""
+
+        def guarded(message: object) -> None:
+            try:
+                callback(message)
+            except GhostHandsError as error:
+                self._complaint = str(error)
+                self.get_logger().warning(self._complaint, throttle_duration_sec=5.0)
+
+        self.create_subscription(kind, topic, guarded, qos)
+
+    def report(self) -> None:
+        problem, self._complaint = self._complaint or self.problem(), ""
+        level = DiagnosticStatus.WARN if problem else DiagnosticStatus.OK
+        status = DiagnosticStatus(level=level, name=self.get_name(), message=problem or "ok")
+        self._diagnostics.publish(DiagnosticArray(header=header(self.now(), ""), status=[status]))
+
+
+def run_node(create: Callable[[], GraphNode]) -> None:
+    """Spin until SIGINT or SIGTERM. Bad settings give one line and exit status 2.
+
+    The signal only sets a flag, so no callback is cut off halfway and a second Ctrl-C cannot interrupt `close`.
+    """
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: signals.append(received))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        _spin(create(), until=lambda: bool(signals))
+    except GhostHandsError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    finally:
+        rclpy.try_shutdown()
+
+
+def _spin(node: GraphNode, until: Callable[[], bool]) -> None:
+    executor = SingleThreadedExecutor()  # The multi-threaded one costs ten times as much for each message.
+    executor.add_node(node)
+    try:
+        node.report()
+        while not until():
+            executor.spin_once(timeout_sec=0.2)
+    except ExternalShutdownException:
+        pass
+    finally:
+        node.close()
+        node.destroy_node()

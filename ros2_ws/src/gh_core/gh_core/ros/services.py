@@ -1,0 +1,47 @@
+"""Calling the graph's services from a thread other than the one that spins the node."""
+
+import threading
+from typing import Any
+
+from rclpy.client import Client
+from rclpy.node import Node
+from rclpy.task import Future
+from std_srvs.srv import Trigger
+
+from gh_core import topics
+from gh_core.errors import GhostHandsError
+from gh_interfaces.srv import Reset
+
+
+def wait_for(future: Future, what: str, timeout: float) -> Any:
+    done = threading.Event()
+    future.add_done_callback(lambda _: done.set())
+    if not done.wait(timeout):
+        raise GhostHandsError(f"{what} did not answer within {timeout:g} s.")
+    return future.result()
+
+
+def call(client: Client, request: object = None, timeout: float = 10.0) -> Any:
+    """The response of a service with `success` and `message` fields. A refusal is raised."""
+    if not client.wait_for_service(timeout_sec=timeout):
+        raise GhostHandsError(f"Nothing offers the service {client.srv_name}; is its node running?")
+    response = wait_for(client.call_async(request or client.srv_type.Request()), client.srv_name, timeout)
+    if not response.success:
+        raise GhostHandsError(response.message)
+    return response
+
+
+class EpisodeReset:
+    """Drives the arm home, lays the objects out again, and has the scene forget the old ones."""
+
+    def __init__(self, node: Node) -> None:
+        self._home = node.create_client(Trigger, topics.CONTROLLER_HOME)
+        self._lay_out = node.create_client(Reset, topics.SIM_RESET)
+        self._forget = node.create_client(Trigger, topics.SCENE_RESET)
+
+    def __call__(self, seed: int = -1) -> int:
+        """Returns the new layout's seed. A negative one asks for the next."""
+        call(self._home, timeout=20.0)
+        response = call(self._lay_out, Reset.Request(seed=seed))
+        call(self._forget)
+        return int(response.seed)

@@ -1,0 +1,62 @@
+"""Reading the YAML files that users write, with errors that name the key."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gh_core.errors import GhostHandsError
+
+MAX_BYTES = 256 * 1024
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def locate(name_or_path: str | Path, builtin: Path, kind: str) -> Path:
+    """A shipped file by name, in any letter case, or else the user's own by path."""
+    shipped = {file.stem: file for file in sorted(builtin.glob("*.yaml"))}
+    path = shipped.get(str(name_or_path).lower(), Path(name_or_path).expanduser())
+    if not path.is_file():
+        raise GhostHandsError(f"{name_or_path}: no such {kind}. Give a YAML file or one of: {', '.join(shipped)}.")
+    return path
+
+
+def load_yaml(path: Path, model: type[M]) -> M:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise GhostHandsError(f"{path}: larger than the limit of {MAX_BYTES // 1024} KiB.")
+        content = yaml.safe_load(path.read_bytes())  # From bytes, PyYAML handles a BOM and UTF-16.
+    except OSError as error:
+        raise GhostHandsError(f"{path}: cannot be read: {error.strerror}.") from error
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise GhostHandsError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from error
+    return validate(content, model, path)
+
+
+def validate(content: object, model: type[M], where: str | Path) -> M:
+    if not isinstance(content, dict):
+        raise GhostHandsError(f"{where}: expected keys and values ({', '.join(model.model_fields)}).")
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        # A misspelt key is also a missing one; the misspelling is the more useful to hear about.
+        first = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+        reason = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "extra_forbidden":
+            reason = f"unknown key. Valid keys: {', '.join(_keys_at(model, first['loc'][:-1]))}"
+        key = ".".join(map(str, first["loc"]))
+        raise GhostHandsError(f"{where}: {key}{': ' if key else ''}{reason}.") from error
+
+
+def _keys_at(model: type[BaseModel], location: tuple[int | str, ...]) -> list[str]:
+    for part in location:
+        if field := model.model_fields.get(str(part)):
+            candidates = (field.annotation, *getattr(field.annotation, "__args__", ()))
+            model = next((item for item in candidates if isinstance(item, type) and issubclass(item, BaseModel)), model)
+    return list(model.model_fields)

@@ -1,0 +1,1 @@
+"""Recording, checking and converting episodes."""

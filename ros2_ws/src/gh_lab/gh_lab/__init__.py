@@ -1,0 +1,1 @@
+"""The lockstep environment, synthetic demonstrators and evaluation."""

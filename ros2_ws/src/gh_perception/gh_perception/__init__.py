@@ -1,0 +1,1 @@
+"""Hand landmarks from frames, and object poses from the wrist camera."""

@@ -1,0 +1,1 @@
+"""Observation encoding, networks, training and the policy node."""

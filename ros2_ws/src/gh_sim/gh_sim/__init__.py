@@ -1,0 +1,1 @@
+"""The PyBullet world and its sensors: a stand-in for hardware drivers."""

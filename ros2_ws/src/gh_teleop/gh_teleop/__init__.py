@@ -1,0 +1,1 @@
+"""Hand landmarks to gripper commands."""
