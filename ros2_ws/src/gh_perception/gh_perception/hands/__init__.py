@@ -1,0 +1,1 @@
+"""Hand landmarks from a webcam, a video file or an image topic."""

@@ -1,0 +1,44 @@
+"""What the user means by `--camera`."""
+
+import os
+import re
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from gh_core.errors import GhostHandsError
+
+_TOPIC = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+_MAX_TOPIC_LENGTH = 200
+
+
+class CameraKind(Enum):
+    NONE = auto()
+    WEBCAM = auto()
+    VIDEO = auto()
+    TOPIC = auto()
+
+
+class Camera(NamedTuple):
+    kind: CameraKind
+    name: str
+    """A device's or file's path, or a topic."""
+
+
+def parse_camera(text: str) -> Camera:
+    """A webcam's number or device, a video file, an image topic, or "none". An existing file wins over a topic."""
+    name = text.strip()
+    if name.lower() == "none":
+        return Camera(CameraKind.NONE, "none")
+    if re.fullmatch(r"[0-9]{1,3}", name):
+        return Camera(CameraKind.WEBCAM, f"/dev/video{int(name)}")
+    if name.startswith(("/dev/video", "/dev/v4l/")):
+        return Camera(CameraKind.WEBCAM, name)
+    path = os.path.expanduser(text)
+    if os.path.isfile(path):
+        return Camera(CameraKind.VIDEO, str(Path(path).resolve()))
+    if _TOPIC.fullmatch(name) and len(name) <= _MAX_TOPIC_LENGTH and not os.path.isdir(path):
+        return Camera(CameraKind.TOPIC, name)
+    raise GhostHandsError(
+        f"Camera {text!r}: no such video file. Give a webcam's number, a video file, an image topic or none."
+    )
