@@ -1,0 +1,3 @@
+from gh_bringup.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""The `ghosthands` command."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from gh_core.errors import GhostHandsError
+
+# Each is a function of that name in gh_bringup/verbs/<name>.py. `--help` lists them in this order.
+VERBS: list[str] = [
+]
+
+# Plain help text: rich's takes longer to import than everything else together, and reads brackets as markup.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback()
+def _ghosthands() -> None:
+    """Teach a robot arm with a bare hand and a webcam."""
+
+
+for _verb in VERBS:
+    app.command(_verb)(getattr(import_module(f"gh_bringup.verbs.{_verb}"), _verb))
+
+
+def main() -> None:
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="ghosthands", standalone_mode=False))
+    except GhostHandsError as error:
+        _refuse(str(error))
+    except typer.TyperException as error:
+        _refuse(f"{error.format_message().rstrip('.')}. See --help.")
+
+
+def _refuse(message: str) -> None:
+    print(" ".join(message.splitlines()), file=sys.stderr)
+    sys.exit(2)

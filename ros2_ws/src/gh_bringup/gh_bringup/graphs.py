@@ -1,0 +1,113 @@
+"""Each graph, written down once. The launch files and the `ghosthands` command both start it from here."""
+
+import json
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gh_core.seeds import FIRST_TEST
+
+Value = str | bool | int | float
+Values = Mapping[str, Value]
+
+# Every node is a process already. Thread pools on top of that only fight over a laptop's few cores.
+NODE_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+class Argument(NamedTuple):
+    """A flag of the command, which is also a launch argument. Its type is that of its default."""
+
+    default: Value
+    help: str
+
+
+ARGUMENTS = {
+    "robot": Argument("gantry", "A shipped robot's name, or the path of a robot profile."),
+    "task": Argument("place", "A shipped task's name, or the path of a task file."),
+    "seed": Argument(0, "The first layout's seed."),
+    "camera": Argument("0", "A webcam's number, a video file, an image topic, or none."),
+    "hand_model": Argument("", "Your own MediaPipe .task file, in place of the one that is fetched."),
+    "mirrored": Argument(False, "The camera's frames are mirrored already."),
+    "bags": Argument("bags", "The folder that episodes are saved in."),
+    "record": Argument(False, "Start an episode at once, and keep it at exit."),
+    "record_webcam": Argument(False, "Save the webcam's pictures in each episode too."),
+    "port": Argument(8080, "The console's port, on this machine only."),
+    "browser": Argument(True, "Open the console in a browser."),
+    "checkpoint": Argument("", "A checkpoint folder. Without one, the shipped policy runs."),
+    "episodes": Argument(10, "How many layouts to try."),
+    "first_seed": Argument(FIRST_TEST, "The first layout's seed."),
+    "suite": Argument("held-out", "The test suite."),
+    "results": Argument("", "A JSON file to write the scores to."),
+    "duration": Argument(0.0, "Stop this many seconds after every node is up. Zero runs until Ctrl-C."),
+}
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    name: str
+    """The node's name, and its executable's in a colcon install."""
+    module: str
+    arguments: tuple[str, ...] = ()
+    """Those that it takes as parameters of the same name."""
+    fixed: Values = field(default_factory=dict)
+    finishes: bool = False
+    """Its clean exit is the graph's end, not a death."""
+
+    @property
+    def package(self) -> str:
+        return self.module.partition(".")[0]
+
+    def parameters(self, values: Values) -> dict[str, Value]:
+        return {**{name: values[name] for name in self.arguments}, **self.fixed}
+
+    def command_line(self, values: Values) -> list[str]:
+        # rcl reads each value as YAML. JSON is YAML, and its quotes keep a folder named `007` or `a: b` a string.
+        rules = (f"{name}:={json.dumps(value, ensure_ascii=False)}" for name, value in self.parameters(values).items())
+        # -P keeps a user's own numpy.py or gh_sim/ in the working folder off the import path.
+        return [sys.executable, "-P", "-m", self.module, "--ros-args", *(w for rule in rules for w in ("-p", rule))]
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: tuple[NodeSpec, ...]
+    own_arguments: tuple[str, ...] = ()
+    """Those that no node takes."""
+
+    def defaults(self) -> dict[str, Value]:
+        used = {*self.own_arguments, *(name for node in self.nodes for name in node.arguments)}
+        return {name: argument.default for name, argument in ARGUMENTS.items() if name in used}
+
+    def roll_call(self) -> NodeSpec:
+        """A short-lived node that exits once all of these are up."""
+        return NodeSpec("roll_call", "gh_bringup.node", fixed={"nodes": " ".join(node.name for node in self.nodes)})
+
+
+_WORLD = ("robot", "task")
+_CONTROLLER = NodeSpec("controller", "gh_control.node", ("robot",))
+_SCENE = NodeSpec("scene", "gh_perception.scene.node", _WORLD)
+
+TELEOP = Graph(
+    (
+        NodeSpec("sim", "gh_sim.node", (*_WORLD, "seed")),
+        _CONTROLLER,
+        _SCENE,
+        NodeSpec("hand_tracker", "gh_perception.hands.node", ("camera", "hand_model")),
+        NodeSpec("teleop", "gh_teleop.node", ("robot", "mirrored")),
+        NodeSpec("recorder", "gh_data.node", (*_WORLD, "bags", "record", "record_webcam")),
+        NodeSpec("console", "gh_console.node", (*_WORLD, "port", "browser", "mirrored"), {"mode": "teleop"}),
+    ),
+    own_arguments=("duration",),
+)
+
+_TRIALS = ("checkpoint", "episodes", "first_seed", "suite", "results")
+POLICY = Graph(
+    (
+        NodeSpec("sim", "gh_sim.node", _WORLD),
+        _CONTROLLER,
+        _SCENE,
+        NodeSpec("policy", "gh_policy.node", (*_WORLD, "checkpoint")),
+        NodeSpec("referee", "gh_lab.node", (*_WORLD, *_TRIALS), finishes=True),
+        NodeSpec("console", "gh_console.node", (*_WORLD, "port", "browser"), {"mode": "policy"}),
+    )
+)

@@ -1,0 +1,1 @@
+"""One file for each verb of `ghosthands`. Heavy imports go inside the function, so that `--help` is quick."""

@@ -1,0 +1,273 @@
+"""Fixtures for every package's tests. All traffic stays on loopback, in a ROS domain that no other test run has."""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gh_bringup.graphs import NODE_ENVIRONMENT, NodeSpec
+
+os.environ.update(NODE_ENVIRONMENT, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_PYTHON_CHECK_FIELDS="1")
+os.environ.pop("ROS_STATIC_PEERS", None)
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("repeatable")
+
+PATIENCE = 90.0
+"""Seconds. Generous, since a wait ends as soon as its condition holds and the machine may be loaded."""
+
+
+def _missing(reason):
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The public footage and bags that lie beside the checkout."""
+    path = Path(__file__).resolve().parents[2] / "shared" / "data"
+    return path if path.is_dir() else _missing(f"the test data is not at {path}")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of the system's Chromium."""
+    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    return next(filter(None, found), None) or _missing("no Chromium on PATH; sudo apt install chromium")
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    """A headless Playwright browser with software WebGL."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
+        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def free_port():
+    return _free_port()
+
+
+def _free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def _wait_until(condition, what="the condition", timeout=PATIENCE):
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"waited {timeout:g} s for {what}")
+        time.sleep(0.05)
+    return result
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    """`wait_until(condition, what)` polls until the condition is true, and returns its value."""
+    return _wait_until
+
+
+@contextlib.contextmanager
+def _own_domain():
+    """Test runs claim a domain by binding a name, which the kernel frees however they end."""
+    for domain in range(101, 19, -1):  # Above 101, DDS ports collide with the kernel's ephemeral ones.
+        with socket.socket(socket.AF_UNIX) as claim:
+            try:
+                claim.bind(f"\0ghosthands-test-domain-{domain}")
+                with socket.socket(type=socket.SOCK_DGRAM) as discovery:
+                    discovery.bind(("127.0.0.1", 7410 + 250 * domain))  # The port of a domain's first participant.
+            except OSError:
+                continue
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("ROS_DOMAIN_ID", str(domain))
+                yield domain
+            return
+    pytest.fail("every ROS domain is in use")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_robot(tmp_path_factory):
+    os.environ["ROS_LOG_DIR"] = str(tmp_path_factory.mktemp("ros_log"))
+    with _own_domain():
+        yield
+
+
+@pytest.fixture
+def ros_domain():
+    """A free ROS_DOMAIN_ID, set in the environment for this test."""
+    with _own_domain() as domain:
+        yield domain
+
+
+class Process:
+    """A child whose output is kept in files, so that it can be read at any time and never blocks."""
+
+    def __init__(self, command, **options):
+        self._files = [tempfile.NamedTemporaryFile() for _ in range(2)]  # noqa: SIM115
+        out, err = self._files
+        self.popen = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, **options)
+        self.pid = self.popen.pid
+
+    @property
+    def stdout(self):
+        return Path(self._files[0].name).read_text(errors="replace")
+
+    @property
+    def stderr(self):
+        return Path(self._files[1].name).read_text(errors="replace")
+
+    def wait(self, timeout=PATIENCE):
+        """The exit status."""
+        return self.popen.wait(timeout)
+
+    def stop(self, number=signal.SIGINT):
+        """Signal it, and return the exit status."""
+        self.popen.send_signal(number)
+        return self.wait()
+
+    def wait_for_output(self, text):
+        _wait_until(lambda: self.popen.poll() is not None or text in self.stdout + self.stderr, repr(text))
+        assert text in self.stdout + self.stderr, f"exited with {self.popen.returncode}:\n{self.stderr}"
+
+    def close(self):
+        try:
+            self.wait(20)
+        except subprocess.TimeoutExpired:
+            self.stop(signal.SIGKILL)
+        print(f"--- {self.popen.args} ---\n{self.stdout}{self.stderr}")  # pytest shows this for a failed test.
+        for file in self._files:
+            file.close()
+
+
+class LiveGraph:
+    """Starts real processes in a ROS domain of their own, and ends them afterwards."""
+
+    def __init__(self, domain):
+        self._domain = domain
+        self._processes = []
+        self._nodes = []
+        self._cleanup = contextlib.ExitStack()
+        self._probe = None
+
+    def start(self, command, env=None, **options):
+        environment = {**os.environ, "ROS_DOMAIN_ID": str(self._domain), **(env or {})}
+        self._processes.append(Process(list(map(str, command)), env=environment, **options))
+        return self._processes[-1]
+
+    def node(self, module, **parameters):
+        """`node("gh_sim.node", seed=3)`"""
+        fixed = {name: str(value) if isinstance(value, Path) else value for name, value in parameters.items()}
+        self._nodes.append(self.start(NodeSpec("", module, fixed=fixed).command_line({})))
+        return self._nodes[-1]
+
+    def command(self, *arguments, **options):
+        """`command("teleop", "--no-browser")`. A graph says "Ready" once all of its nodes are up."""
+        return self.start([sys.executable, "-m", "gh_bringup", *arguments], **options)
+
+    @property
+    def probe(self):
+        """An rclpy node in this process, spinning on a thread of its own."""
+        if self._probe is None:
+            self._probe = self._cleanup.enter_context(_spinning_node(self._domain))
+        return self._probe
+
+    def collect(self, kind, topic):
+        """A list that grows with the topic's messages."""
+        from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+        messages = []
+        qos = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+        self.probe.create_subscription(kind, topic, messages.append, qos)
+        return messages
+
+    def wait_until_up(self, *names):
+        from diagnostic_msgs.msg import DiagnosticArray
+
+        reports = self.collect(DiagnosticArray, "diagnostics")
+
+        def all_up():
+            for process in self._nodes:
+                assert (process.popen.poll() or 0) <= 0, f"{process.popen.args} failed:\n{process.stderr}"
+            return set(names) <= {status.name for report in list(reports) for status in report.status}
+
+        _wait_until(all_up, f"{names} to come up")
+
+    def close(self):
+        self._cleanup.close()
+        for process in self._processes:
+            process.popen.terminate()
+        for process in self._processes:
+            process.close()
+
+
+@contextlib.contextmanager
+def _spinning_node(domain):
+    import rclpy
+    from rclpy.executors import SingleThreadedExecutor
+
+    context = rclpy.Context()
+    context.init(args=[], domain_id=domain)
+    node = rclpy.create_node("probe", context=context)
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+    done = threading.Event()
+
+    def spin():
+        while not done.is_set():
+            executor.spin_once(timeout_sec=0.1)
+
+    thread = threading.Thread(target=spin, daemon=True)
+    thread.start()
+    try:
+        yield node
+    finally:
+        done.set()
+        thread.join()
+        node.destroy_node()
+        context.shutdown()
+
+
+@pytest.fixture
+def live(ros_domain):
+    with contextlib.closing(LiveGraph(ros_domain)) as graph:
+        yield graph
+
+
+@pytest.fixture(scope="module")
+def module_live():
+    """As `live`, for nodes that a whole module's tests share."""
+    with _own_domain() as domain, contextlib.closing(LiveGraph(domain)) as graph:
+        yield graph
+
+
+@pytest.fixture
+def ghosthands(monkeypatch, capfd):
+    """Runs a verb in this process, which saves its imports: `ghosthands("check", path).stdout`."""
+    from gh_bringup.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["ghosthands", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return subprocess.CompletedProcess(sys.argv, ended.value.code or 0, *capfd.readouterr())
+
+    return run
