@@ -6,7 +6,12 @@
   <material name="hand"><color rgba="0.22 0.25 0.31 1"/></material>
   <material name="finger"><color rgba="0.90 0.91 0.93 1"/></material>
 
-  <link name="table"/>
+  <link name="table">
+    <inertial>
+      <mass value="0"/>
+      <inertia ixx="0" iyy="0" izz="0" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
+  </link>
   <link name="bridge">
     <inertial>
       <origin xyz="0 0 0"/>
@@ -67,7 +72,12 @@
     <visual><origin xyz="0 0.004 0.043"/><geometry><box size="0.016 0.008 0.07"/></geometry><material name="finger"/></visual>
     <collision><origin xyz="0 0.004 0.043"/><geometry><box size="0.016 0.008 0.07"/></geometry></collision>
   </link>
-  <link name="tcp"/>
+  <link name="tcp">
+    <inertial>
+      <mass value="0"/>
+      <inertia ixx="0" iyy="0" izz="0" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
+  </link>
 
   <joint name="x_joint" type="prismatic">
     <parent link="table"/>

@@ -92,7 +92,9 @@ def joints_from_message(message: JointState, robot: Robot) -> Joints:
 
 def wrench_to_message(wrench: Wrench, robot: Robot) -> WrenchStamped:
     force, torque = (Vector3(x=float(x), y=float(y), z=float(z)) for x, y, z in (wrench.force, wrench.torque))
-    return WrenchStamped(header=header(wrench.stamp, robot.tool_frame), wrench=WrenchMessage(force=force, torque=torque))
+    return WrenchStamped(
+        header=header(wrench.stamp, robot.tool_frame), wrench=WrenchMessage(force=force, torque=torque)
+    )
 
 
 def wrench_from_message(message: WrenchStamped) -> Wrench:

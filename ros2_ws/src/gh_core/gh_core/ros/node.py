@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import rclpy
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
@@ -44,6 +44,10 @@ class GraphNode(Node):  # type: ignore[misc]
         """What is wrong now, or nothing. Subclasses override this."""
         return ""
 
+    def measurements(self) -> dict[str, float]:
+        """Figures to report beside it."""
+        return {}
+
     def close(self) -> None:
         """Release what the node holds. Runs once after spinning ends, however it ends."""
 
@@ -80,7 +84,8 @@ class GraphNode(Node):  # type: ignore[misc]
     def report(self) -> None:
         problem, self._complaint = self._complaint or self.problem(), ""
         level = DiagnosticStatus.WARN if problem else DiagnosticStatus.OK
-        status = DiagnosticStatus(level=level, name=self.get_name(), message=problem or "ok")
+        values = [KeyValue(key=key, value=f"{value:.4g}") for key, value in self.measurements().items()]
+        status = DiagnosticStatus(level=level, name=self.get_name(), message=problem or "ok", values=values)
         self._diagnostics.publish(DiagnosticArray(header=header(self.now(), ""), status=[status]))
 
 

@@ -1,0 +1,129 @@
+"""The live graph's classes in one process, stepped as fast as the CPU allows and repeatable from a seed."""
+
+from dataclasses import replace
+from typing import Literal, Protocol
+
+from gh_control.controller import Controller
+from gh_control.kinematics import Kinematics
+from gh_core.clock import CONTROL_RATE, POLICY_RATE, SECOND
+from gh_core.poses import Pose
+from gh_core.robot import Robot
+from gh_core.state import Command, Joints, Observation, Scene, ToolFrame, Truth, Wrench, WristImages
+from gh_core.streams import ObservationStreams
+from gh_core.tasks import Task
+from gh_perception.scene.tracker import SceneTracker
+from gh_sim.simulator import Simulator
+from gh_sim.world import PHYSICS_RATE
+
+Observe = Literal["camera", "truth", "none"]
+Sample = Joints | Wrench | ToolFrame | Scene | Truth | WristImages | Command
+
+START = 1_000 * SECOND
+"""The first stamp. Not zero, which ROS reads as unset."""
+MICROSECOND = 1_000
+"""A request is stamped this long after the state that it answers, and the applied command as long again."""
+TICKS_PER_STEP = CONTROL_RATE // POLICY_RATE
+
+
+class Listener(Protocol):
+    def add(self, sample: Sample, /) -> None: ...
+
+    def add_request(self, command: Command, /) -> None: ...
+
+
+class Lockstep:
+    """`observe` says where the scene comes from; with "none" it stays empty and nothing is rendered."""
+
+    def __init__(
+        self, task: Task, robot: Robot, observe: Observe = "camera", *, true_calibration: bool = False
+    ) -> None:
+        self.task, self.robot, self._observe = task, robot, observe
+        self.sim = Simulator(task, robot, true_calibration=true_calibration)
+        self._kinematics = Kinematics(robot)
+        self._tracker = SceneTracker(task, robot)
+        self.reset(0)
+
+    def reset(self, seed: int, listener: Listener | None = None, *, wider: bool = False) -> None:
+        self.sim.reset(seed, wider=wider)
+        self._tracker.forget()
+        self._controller = Controller(self.robot, self._kinematics)
+        self._streams = ObservationStreams(capacity=2)
+        self._listener = listener
+        self._ticks = 0
+        self.now = START
+        self._sense()
+        self._control(self.now)
+
+    @property
+    def applied(self) -> Command:
+        return self._streams.command.samples[-1]
+
+    @property
+    def tool(self) -> Pose:
+        return self._streams.tool.samples[-1].pose
+
+    def truth(self) -> Truth:
+        return self._truth
+
+    def observe(self) -> Observation:
+        observation = self._streams.at(self.now)
+        if observation is None:
+            raise RuntimeError("A stream did not begin at the reset.")
+        return observation
+
+    def request(self, command: Command, disturbed: Pose | None = None) -> None:
+        """The listener hears `command`. With `disturbed`, the controller is sent there instead."""
+        command = replace(command, stamp=self.now + MICROSECOND)
+        self._controller.request(command if disturbed is None else replace(command, pose=disturbed), command.stamp)
+        if self._listener:
+            self._listener.add_request(command)
+
+    def tick(self) -> None:
+        """Advance one control period."""
+        self._control(self.now + 2 * MICROSECOND)
+        self.sim.step(PHYSICS_RATE // CONTROL_RATE)
+        self._ticks += 1
+        self.now = START + self._ticks * SECOND // CONTROL_RATE
+        self._sense()
+
+    def step(self) -> None:
+        """Advance one policy period."""
+        for _ in range(TICKS_PER_STEP):
+            self.tick()
+
+    def close(self) -> None:
+        self.sim.close()
+
+    def _control(self, stamp: int) -> None:
+        if result := self._controller.step(stamp):
+            applied, target = result
+            self.sim.aim(target.positions, target.duration)
+            self.sim.grip(target.opening, target.grip_force)
+            self._streams.command.add(applied)
+            self._tell(applied)
+
+    def _sense(self) -> None:
+        joints, wrench = self.sim.joints(self.now), self.sim.wrench(self.now)
+        tool = self._controller.sense(joints, self.now)
+        self._controller.wrench = wrench
+        self._streams.joints.add(joints)
+        self._streams.wrench.add(wrench)
+        self._streams.tool.add(tool)
+        self._tell(joints, wrench, tool)
+        if self._ticks % TICKS_PER_STEP == 0:
+            self._truth = self.sim.judge(self.now)
+            scene = self._look(tool, joints.opening)
+            self._streams.scene.add(scene)
+            self._tell(scene, self._truth)
+
+    def _look(self, tool: ToolFrame, opening: float) -> Scene:
+        if self._observe != "camera":
+            return self._truth.scene if self._observe == "truth" else Scene(self.now, ())
+        images = self.sim.capture(self.now)
+        self._tell(images)
+        return self._tracker.update(images, tool, opening)
+
+    def _tell(self, *samples: Sample) -> None:
+        if self._listener:
+            for sample in samples:
+                self._listener.add(sample)

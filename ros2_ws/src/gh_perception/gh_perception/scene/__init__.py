@@ -1,0 +1,1 @@
+"""Object poses from the wrist camera."""

@@ -1,0 +1,78 @@
+"""From one object's pixels to what they prove about its footprint."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from gh_core.poses import Array, Transform
+from gh_core.state import Intrinsics, WristImages
+
+DEPTH_MARGIN = 0.0025
+"""m. A depth reading is trusted to within this."""
+MIN_PIXELS = 3
+_NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    top: float
+    """Height of the top face, m."""
+    inside: Array
+    """(N, 2) points that lie within the footprint."""
+    outside: Array
+    """(M, 2) points near it that lie beyond. Hidden surroundings give none, so occlusion misleads nobody."""
+
+
+@lru_cache(maxsize=4)
+def _rays(camera: Intrinsics) -> Array:
+    u, v = np.meshgrid(np.arange(camera.width), np.arange(camera.height))
+    return np.stack(((u - camera.cx) / camera.fx, (v - camera.cy) / camera.fy, np.ones(u.shape)), axis=-1)
+
+
+def gather_evidence(images: WristImages, label: int, camera: Transform) -> Evidence | None:
+    """None if too little of the object shows. `camera` is the optical frame in a frame whose z is up."""
+    mask = (images.segmentation == label).view(np.uint8)
+    left, upper, width, height = cv2.boundingRect(mask)
+    if width * height < MIN_PIXELS:
+        return None
+    window = np.s_[max(upper - 1, 0) : upper + height + 1, max(left - 1, 0) : left + width + 1]
+    mask, depth = mask[window], images.depth[window]
+    origin, rays = camera[:3, 3], _rays(images.intrinsics)[window] @ camera[:3, :3].T
+    heights = origin[2] + rays[..., 2] * depth
+    on_object = mask.view(np.bool_)
+    own = np.sort(heights[on_object & (heights < origin[2])])  # The comparison drops missing depth too.
+    if len(own) < MIN_PIXELS:
+        return None
+    top = float(own[own > own[len(own) * 9 // 10] - 1.5 * DEPTH_MARGIN].mean())
+
+    below_top = heights < top - 1.5 * DEPTH_MARGIN
+    face = on_object & ~below_top
+    rim = face & (heights < origin[2]) & ~_shrink(face)
+    side = on_object & below_top
+    free = _grow(on_object) & ~on_object & (below_top | (images.segmentation[window] == 0))
+
+    # Where a ray meets the top's plane is exact, whatever the depth noise. A ray that ends on a side was outside
+    # just before, and would be inside just after.
+    to_top = (top - origin[2]) / rays[..., 2]
+    inside = (rays[rim] * to_top[rim, None], rays[side] * (depth[side, None] + DEPTH_MARGIN))
+    outside = (rays[free] * to_top[free, None], rays[side] * (depth[side, None] - DEPTH_MARGIN))
+    if len(inside[0]) + len(inside[1]) < MIN_PIXELS:
+        return None
+    return Evidence(top, np.concatenate(inside)[:, :2] + origin[:2], np.concatenate(outside)[:, :2] + origin[:2])
+
+
+def _shrink(mask: np.ndarray) -> np.ndarray:
+    return cv2.erode(mask.view(np.uint8), _NEIGHBOURS, borderValue=(0,)).view(np.bool_)
+
+
+def _grow(mask: np.ndarray) -> np.ndarray:
+    return cv2.dilate(mask.view(np.uint8), _NEIGHBOURS).view(np.bool_)
+
+
+def project(points: Array, intrinsics: Intrinsics, camera: Transform) -> Array:
+    """(N, 3) points to (N, 2) pixels."""
+    local = (points - camera[:3, 3]) @ camera[:3, :3]
+    pixels: Array = local[:, :2] / local[:, 2:] * (intrinsics.fx, intrinsics.fy) + (intrinsics.cx, intrinsics.cy)
+    return pixels

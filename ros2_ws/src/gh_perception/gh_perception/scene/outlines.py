@@ -1,0 +1,23 @@
+"""Where each detection lies in the wrist image, for display."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gh_core.poses import Pose, Transform
+from gh_core.state import Intrinsics, Scene, SceneObject
+from gh_core.tasks import Task
+from gh_perception.scene.backprojection import project
+
+CORNERS = ((1, 1), (1, -1), (-1, -1), (-1, 1))
+
+
+def with_outlines(scene: Scene, task: Task, intrinsics: Intrinsics, camera: Transform) -> Scene:
+    def outlined(item: SceneObject) -> SceneObject:
+        length, width, height = task.objects[item.name].size
+        top = [item.pose.compose(Pose(x * length / 2, y * width / 2, height / 2, 0.0))[:3] for x, y in CORNERS]
+        return replace(item, outline=tuple(project(np.array(top), intrinsics, camera).ravel().tolist()))
+
+    return Scene(
+        scene.stamp, tuple(outlined(item) if item.last_seen == scene.stamp else item for item in scene.objects)
+    )

@@ -1,0 +1,71 @@
+"""Pairs each depth image with its segmentation, and with the arm's state at that image's stamp."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from gh_core.clock import nanoseconds
+from gh_core.errors import GhostHandsError
+from gh_core.state import Intrinsics, Joints, ToolFrame, WristImages
+from gh_core.streams import Stream
+
+MAX_GAP = nanoseconds(0.15)
+"""Tool poses further apart than this say too little about the moment between them."""
+
+
+@dataclass(frozen=True, slots=True)
+class StampedImage:
+    stamp: int
+    pixels: NDArray[Any]
+
+
+class ViewPairing:
+    """Add samples to the streams in any order, then `take`."""
+
+    def __init__(self) -> None:
+        self.intrinsics: Intrinsics | None = None
+        self.depth: Stream[StampedImage] = Stream(4)
+        self.segmentation: Stream[StampedImage] = Stream(4)
+        self.tool: Stream[ToolFrame] = Stream(60)
+        self.joints: Stream[Joints] = Stream(60)
+        self.done_until = 0
+        """Images stamped up to here are no longer wanted."""
+
+    def take(self) -> tuple[WristImages, ToolFrame, float] | None:
+        """The newest complete view not yet taken, with the tool frame and the gripper's opening."""
+        for depth in reversed(self.depth.samples):
+            if depth.stamp <= self.done_until or self.intrinsics is None:
+                return None
+            labels, joints = self.segmentation.at(depth.stamp), self.joints.at(depth.stamp)
+            if labels is None or labels.stamp != depth.stamp or joints is None:
+                continue
+            if tool := tool_at(self.tool, depth.stamp):
+                self.done_until = depth.stamp
+                return _checked(self.intrinsics, depth, labels), tool, joints.opening
+        return None
+
+
+def tool_at(tools: Stream[ToolFrame], stamp: int) -> ToolFrame | None:
+    """Interpolated between the poses on either side. At full speed the nearest one could be 8 mm off."""
+    before, after = tools.at(stamp), tools.after(stamp)
+    if before is not None and before.stamp == stamp:
+        return before
+    if before is None or after is None or after.stamp - before.stamp > MAX_GAP:
+        return None
+    share = (stamp - before.stamp) / (after.stamp - before.stamp)
+    transform = before.transform + share * (after.transform - before.transform)
+    turn, _ = cv2.Rodrigues(before.transform[:3, :3].T @ after.transform[:3, :3])
+    transform[:3, :3] = before.transform[:3, :3] @ cv2.Rodrigues(share * turn)[0]
+    return ToolFrame(stamp, transform)
+
+
+def _checked(camera: Intrinsics, depth: StampedImage, labels: StampedImage) -> WristImages:
+    if not depth.pixels.shape == labels.pixels.shape == (camera.height, camera.width):
+        raise GhostHandsError(
+            f"Depth {depth.pixels.shape}, segmentation {labels.pixels.shape} and camera_info "
+            f"{(camera.height, camera.width)} must have one size."
+        )
+    return WristImages(depth.stamp, camera, depth.pixels, labels.pixels.astype(np.uint8, copy=False))

@@ -1,0 +1,87 @@
+"""The one perception path: wrist images and the arm's state in, every object's last known pose out."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gh_core.poses import Pose, Transform, make_transform, wrap
+from gh_core.robot import Robot
+from gh_core.state import Scene, SceneObject, ToolFrame, WristImages
+from gh_core.tasks import Task, TaskObject
+from gh_perception.scene.backprojection import gather_evidence
+from gh_perception.scene.belief import Belief
+from gh_perception.scene.footprint import Footprint
+
+GRIP_SLACK = 0.003
+"""m. Fingers that stand within this of an object's width, around it, are holding it."""
+
+
+@dataclass
+class _Track:
+    """While the object is held, its belief is in the tool's frame, so it moves with the tool, seen or not."""
+
+    belief: Belief
+    last_seen: int
+    viewpoint: list[float]
+    held: bool = False
+
+
+class SceneTracker:
+    def __init__(self, task: Task, robot: Robot) -> None:
+        self._objects = task.objects
+        self._footprints = {name: Footprint(item) for name, item in task.objects.items()}
+        self._hand_eye = robot.hand_eye.transform()
+        self._tracks: dict[str, _Track] = {}
+
+    def forget(self) -> None:
+        self._tracks.clear()
+
+    def update(self, images: WristImages, tool: ToolFrame, opening: float) -> Scene:
+        """`tool` and `opening` are the arm's at the image's stamp."""
+        pose, camera = tool.pose, tool.transform @ self._hand_eye
+        objects = []
+        for label, (name, item) in enumerate(self._objects.items(), start=1):
+            if track := self._tracks.get(name):
+                self._follow_grip(track, name, pose, opening)
+            self._look(images, label, name, _seen_from(pose, camera) if track and track.held else camera)
+            if track := self._tracks.get(name):
+                found = pose.compose(track.belief.pose) if track.held else track.belief.pose
+                found = found._replace(yaw=wrap(found.yaw, item.symmetry))
+                objects.append(SceneObject(name, found, track.last_seen, track.held))
+        return Scene(images.stamp, tuple(objects))
+
+    def _follow_grip(self, track: _Track, name: str, tool: Pose, opening: float) -> None:
+        in_hand = track.belief.pose if track.held else track.belief.pose.relative_to(tool)
+        held = _is_gripped(self._objects[name], in_hand, opening)
+        if held != track.held:
+            track.belief = Belief(self._footprints[name], in_hand if held else tool.compose(in_hand))
+            track.held = held
+
+    def _look(self, images: WristImages, label: int, name: str, camera: Transform) -> None:
+        if (evidence := gather_evidence(images, label, camera)) is None:
+            return
+        footprint, viewpoint = self._footprints[name], camera[:3, 3].tolist()
+        if name not in self._tracks:
+            self._tracks[name] = _Track(Belief(footprint), images.stamp, viewpoint)
+        track = self._tracks[name]
+        z = evidence.top - self._objects[name].height / 2
+        track.belief.update(footprint.fit(evidence), z, math.dist(viewpoint, track.viewpoint))
+        track.last_seen, track.viewpoint = images.stamp, viewpoint
+
+
+def _is_gripped(item: TaskObject, in_hand: Pose, opening: float) -> bool:
+    length, width, height = item.size
+    if abs(wrap(in_hand.yaw, 2)) > math.pi / 4:
+        length, width = width, length
+    return (
+        item.mass > 0
+        and abs(opening - width) < GRIP_SLACK
+        and abs(in_hand.x) < length / 2 + 2 * GRIP_SLACK
+        and abs(in_hand.y) < opening / 2
+        and abs(in_hand.z) < height / 2 + 3 * GRIP_SLACK
+    )
+
+
+def _seen_from(tool: Pose, camera: Transform) -> Transform:
+    return np.linalg.solve(make_transform(tool[:3], (0.0, 0.0, tool.yaw)), camera)

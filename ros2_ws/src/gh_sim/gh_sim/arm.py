@@ -1,0 +1,95 @@
+"""The simulated arm: motors with lag and limits, joints with friction, a gripper drive and a force sensor."""
+
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot
+from gh_sim.bullet import pybullet as pb
+
+MOTOR_LAG = 0.02
+"""s, the time constant from commanded to delivered effort."""
+SENSOR_JOINT = "wrist_sensor"
+FINGER_FRICTION = 1.0
+
+
+class Arm:
+    def __init__(self, client: int, robot: Robot, positions: Sequence[float], efforts: Sequence[float]) -> None:
+        self._client = client
+        flags = pb.URDF_USE_INERTIA_FROM_FILE
+        self.body: int = pb.loadURDF(str(robot.urdf), useFixedBase=True, flags=flags, physicsClientId=client)
+        infos = [pb.getJointInfo(self.body, index, client) for index in range(pb.getNumJoints(self.body, client))]
+        by_name = {info[1].decode(): info for info in infos}
+        mimic = ElementTree.parse(robot.urdf).find(f"joint/mimic[@joint='{robot.gripper.joint}']/..")
+        if mimic is None or SENSOR_JOINT not in by_name:
+            raise GhostHandsError(
+                f"{robot.urdf}: the simulator needs a joint named {SENSOR_JOINT} "
+                f"and a finger that mimics {robot.gripper.joint}."
+            )
+        self.efforts = list(efforts)
+        self._joints = [by_name[name][0] for name in robot.joints]
+        self._effort_limits = [by_name[name][10] for name in robot.joints]
+        self._sensor = by_name[SENSOR_JOINT][0]
+        self.fingers = (by_name[robot.gripper.joint][0], by_name[mimic.attrib["name"]][0])
+        self._finger_speed = by_name[robot.gripper.joint][11]
+        for info in infos:
+            pb.changeDynamics(self.body, info[0], linearDamping=0, angularDamping=0, physicsClientId=client)
+        for name, position in zip(robot.joints, positions, strict=True):
+            index, friction = by_name[name][0], by_name[name][7]
+            pb.resetJointState(self.body, index, position, physicsClientId=client)
+            # PyBullet ignores a URDF's friction. A weak motor that resists all motion is dry friction.
+            pb.setJointMotorControl2(self.body, index, pb.VELOCITY_CONTROL, force=friction, physicsClientId=client)
+        pb.enableJointForceTorqueSensor(self.body, self._sensor, physicsClientId=client)
+        self._couple_fingers(robot.gripper.max_opening)
+        self.grip(robot.gripper.max_opening, robot.gripper.default_force)
+
+    def _couple_fingers(self, opening: float) -> None:
+        client, (left, right) = self._client, self.fingers
+        for finger in self.fingers:
+            pb.resetJointState(self.body, finger, opening / 2, physicsClientId=client)
+            # Without anchors a grasp creeps.
+            pb.changeDynamics(
+                self.body, finger, lateralFriction=FINGER_FRICTION, frictionAnchor=1, physicsClientId=client
+            )
+        gear = pb.createConstraint(
+            self.body, left, self.body, right, pb.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0), physicsClientId=client
+        )
+        pb.changeConstraint(gear, gearRatio=-1, erp=0.5, maxForce=200, physicsClientId=client)
+
+    def encoders(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """Positions and velocities."""
+        positions, velocities, _, _ = zip(*pb.getJointStates(self.body, self._joints, self._client), strict=True)
+        return positions, velocities
+
+    def opening(self) -> float:
+        left, right = pb.getJointStates(self.body, self.fingers, self._client)
+        return float(left[0] + right[0])
+
+    def sensor_reaction(self) -> tuple[float, ...]:
+        """The force and torque that the flange exerts on the hand, in the hand's frame."""
+        return tuple(pb.getJointState(self.body, self._sensor, self._client)[2])
+
+    def drive(self, commanded: Sequence[float], dt: float) -> None:
+        """Apply efforts for one physics step."""
+        share = dt / (MOTOR_LAG + dt / 2)  # The lag's exact 1 - exp(-dt / lag), to second order.
+        self.efforts = [
+            now + share * (min(max(wanted, -limit), limit) - now)
+            for wanted, now, limit in zip(commanded, self.efforts, self._effort_limits, strict=True)
+        ]
+        pb.setJointMotorControlArray(
+            self.body, self._joints, pb.TORQUE_CONTROL, forces=self.efforts, physicsClientId=self._client
+        )
+
+    def grip(self, opening: float, force: float) -> None:
+        """Like a real gripper, it has its own drive, which moves at a fixed speed and stalls at `force`."""
+        for finger in self.fingers:
+            pb.setJointMotorControl2(
+                self.body,
+                finger,
+                pb.POSITION_CONTROL,
+                targetPosition=opening / 2,
+                positionGain=0.5,
+                force=force,
+                maxVelocity=self._finger_speed,
+                physicsClientId=self._client,
+            )

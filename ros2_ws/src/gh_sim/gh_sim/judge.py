@@ -1,0 +1,71 @@
+"""Scores an episode from true poses, ten times a second."""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+from gh_core.clock import POLICY_RATE
+from gh_core.poses import Pose, wrap
+from gh_core.state import Outcome, Scene
+from gh_core.tasks import Task
+
+REST_DISTANCE = 0.0005
+REST_TURN = 0.01
+"""An object that moves less than these in one step, m and rad, is at rest."""
+LIFT = 0.005
+"""m. A held object that has risen this far has been grasped."""
+DROP = 0.02
+"""m. An object that falls further than this on leaving the fingers has been dropped."""
+
+
+class Failure(StrEnum):
+    NEVER_GRASPED = "never_grasped"
+    DROPPED = "dropped"
+    MISPLACED = "misplaced"
+    TIMED_OUT = "timed_out"
+
+
+class Judge:
+    def __init__(self, task: Task, scene: Scene) -> None:
+        self._task = task
+        self._moved = [goal.move for goal in task.goals]
+        self._start = self._previous = {item.name: item.pose for item in scene.objects}
+        self._carried: tuple[str, Pose] | None = None
+        self._rest_steps = 0
+        self.outcome = Outcome(False, False, self._error(self._start), Failure.NEVER_GRASPED.value)
+
+    def update(self, scene: Scene, touched: Collection[str]) -> Outcome:
+        """`touched` names the objects that the robot presses on. The first success is final."""
+        if self.outcome.success:
+            return self.outcome
+        poses = {item.name: item.pose for item in scene.objects}
+        for item in scene.objects:
+            if item.held and (self._carried or item.pose.z > self._start[item.name].z + LIFT):
+                self._carried = item.name, item.pose
+        resting = not touched and all(_still(poses[name], self._previous[name]) for name in self._moved)
+        self._rest_steps = self._rest_steps + 1 if resting else 0
+        self._previous = poses
+        tolerances = self._task.success
+        settled = self._rest_steps >= round(tolerances.rest_time * POLICY_RATE)
+        success = settled and self._met(poses, tolerances.distance)
+        strict = success and self._met(poses, tolerances.strict_distance)
+        self.outcome = Outcome(success, strict, self._error(poses), "" if success else self._failure(scene).value)
+        return self.outcome
+
+    def _met(self, poses: dict[str, Pose], distance: float) -> bool:
+        return all(self._task.is_met(goal, poses[goal.move], poses[goal.onto], distance) for goal in self._task.goals)
+
+    def _error(self, poses: dict[str, Pose]) -> float:
+        return max(poses[goal.move].planar_distance_to(poses[goal.onto]) for goal in self._task.goals)
+
+    def _failure(self, scene: Scene) -> Failure:
+        if self._carried is None:
+            return Failure.NEVER_GRASPED
+        name, last_held = self._carried
+        item = scene.by_name()[name]
+        if item.held or self._met(self._previous, self._task.success.distance):
+            return Failure.TIMED_OUT
+        return Failure.DROPPED if last_held.z - item.pose.z > DROP else Failure.MISPLACED
+
+
+def _still(now: Pose, before: Pose) -> bool:
+    return now.distance_to(before) < REST_DISTANCE and abs(wrap(now.yaw - before.yaw, 4)) < REST_TURN

@@ -1,0 +1,71 @@
+"""The physics world: a table and a task's objects."""
+
+import math
+import weakref
+
+from gh_core.poses import Pose
+from gh_core.tasks import TABLE_HALF_WIDTH, Task, TaskObject
+from gh_sim.bullet import pybullet as pb
+from gh_sim.layouts import Layout
+
+PHYSICS_RATE = 120
+OBJECT_FRICTION = 0.7
+TABLE = TaskObject.model_construct(
+    shape="box", size=(2 * TABLE_HALF_WIDTH + 0.1, 2 * TABLE_HALF_WIDTH + 0.1, 0.04), mass=0, colour=(0.8, 0.78, 0.73)
+)
+
+
+class World:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self.client: int = pb.connect(pb.DIRECT)
+        self.close = weakref.finalize(self, pb.disconnect, self.client)
+        self.bodies: dict[str, int] = {}
+        self.table = -1
+
+    def rebuild(self, layout: Layout) -> None:
+        """From nothing: that repeats bit for bit, and posing the old bodies again does not."""
+        pb.resetSimulation(physicsClientId=self.client)
+        pb.setGravity(0, 0, -9.81, self.client)
+        pb.setPhysicsEngineParameter(
+            fixedTimeStep=1 / PHYSICS_RATE,
+            numSolverIterations=50,
+            deterministicOverlappingPairs=1,
+            warmStartingFactor=0.85,
+            physicsClientId=self.client,
+        )
+        self.table = self._add(TABLE, Pose(0, 0, -TABLE.height / 2, 0))
+        self.bodies = {name: self._add(self._task.objects[name], pose) for name, pose in layout.items()}
+
+    def _add(self, item: TaskObject, pose: Pose) -> int:
+        client, half = self.client, [side / 2 for side in item.size]
+        body: int = pb.createMultiBody(
+            item.mass,
+            pb.createCollisionShape(pb.GEOM_BOX, halfExtents=half, physicsClientId=client),
+            pb.createVisualShape(pb.GEOM_BOX, halfExtents=half, rgbaColor=(*item.colour, 1), physicsClientId=client),
+            pose[:3],
+            pb.getQuaternionFromEuler((0, 0, pose.yaw)),
+            useMaximalCoordinates=True,
+            physicsClientId=client,
+        )
+        pb.changeDynamics(body, -1, lateralFriction=OBJECT_FRICTION, frictionAnchor=1, physicsClientId=client)
+        return body
+
+    def step(self) -> None:
+        pb.stepSimulation(self.client)
+
+    def pose(self, name: str) -> Pose:
+        """Its yaw is that of whichever of its x and y axes lies flatter, so a toppled cube still has one."""
+        (x, y, z), orientation = pb.getBasePositionAndOrientation(self.bodies[name], self.client)
+        xx, yx, _, xy, yy, _, xz, yz, _ = pb.getMatrixFromQuaternion(orientation)
+        return Pose(x, y, z, math.atan2(xy, xx) if abs(xz) <= abs(yz) + 0.1 else math.atan2(-yx, yy))
+
+    def put(self, name: str, pose: Pose) -> None:
+        body = self.bodies[name]
+        pb.resetBasePositionAndOrientation(body, pose[:3], pb.getQuaternionFromEuler((0, 0, pose.yaw)), self.client)
+        pb.resetBaseVelocity(body, (0, 0, 0), (0, 0, 0), self.client)
+
+    def links_touching(self, name: str, other: int) -> set[int]:
+        """The links of body `other` that press on the object."""
+        contacts = pb.getContactPoints(other, self.bodies[name], physicsClientId=self.client)
+        return {contact[3] for contact in contacts if contact[9] > 0}
