@@ -1,0 +1,55 @@
+"""Keeping the controls apart. A pinch alone shrinks the apparent palm by a tenth, which no filter can remove."""
+
+import math
+
+import numpy as np
+
+from gh_core.poses import Array
+from gh_teleop.reading import Reading
+
+SMOOTHING_TIME = 0.08
+FADE_TIME = 0.15
+"""Longer than the motion filter's lag, so the activity outlasts the error that it stands for."""
+NOISE = 0.15
+MAX_ACTIVITY = 5.0
+
+IGNORED_BELOW, KEPT_ABOVE = 0.2, 0.5
+"""A control's speed as a fraction of the fastest one's."""
+
+
+class FingerActivity:
+    """How fast the hand is changing shape or tilt, in palm lengths a second. It rises at once and fades."""
+
+    def __init__(self, first: Reading) -> None:
+        self._shape = _shape(first)
+        self._activity = 0.0
+
+    def update(self, reading: Reading, dt: float) -> float:
+        shape = _shape(reading)
+        rates = (shape - self._shape) / (dt + SMOOTHING_TIME)
+        self._shape = self._shape + rates * dt
+        rate = min(float(np.abs(rates).max()) - NOISE, MAX_ACTIVITY)
+        self._activity = max(rate, self._activity * math.exp(-dt / FADE_TIME))
+        return self._activity
+
+
+def _shape(reading: Reading) -> Array:
+    return np.array([reading.gap, reading.facing, *(reading.reach * 4)[:4]])
+
+
+def shrink(speeds: Array, allowance: Array) -> Array:
+    return np.maximum(speeds - allowance, 0.0)
+
+
+def favour_main_axis(speeds: Array) -> Array:
+    """Nobody moves along one axis alone, so a control much slower than another is taken as a side effect."""
+    fastest = float(speeds.max())
+    if not fastest:
+        return speeds
+    return speeds * np.clip((speeds / fastest - IGNORED_BELOW) / (KEPT_ABOVE - IGNORED_BELOW), 0.0, 1.0)
+
+
+def remove_along(vector: Array, excuse: Array) -> Array:
+    """`vector` less whichever part of `excuse`, from none to all, leaves it shortest."""
+    square = float(excuse @ excuse)
+    return vector - excuse * min(1.0, max(0.0, float(vector @ excuse) / square)) if square > 1e-18 else vector

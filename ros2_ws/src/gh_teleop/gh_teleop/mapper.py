@@ -1,0 +1,109 @@
+"""Hand landmarks in, gripper commands out."""
+
+import math
+
+from gh_core.hands import HandFrame, TeleopState, TeleopStatus
+from gh_core.poses import Array, Pose
+from gh_core.robot import Robot
+from gh_core.state import Command, Source
+from gh_teleop.engagement import Engagement
+from gh_teleop.motion import Motion
+from gh_teleop.pinch import Grip, asks_closed, is_fist, pinch_amount
+from gh_teleop.reading import Reading
+from gh_teleop.tracking import JUMPED, Pause, Step, TrackingGuard
+
+NEAR_EDGE = 0.25
+"""Palm lengths."""
+
+FIST = Pause(TeleopState.CLUTCHED, "Fist: the arm waits while you move your hand; open it or pinch to carry on.")
+CLUTCH_KEY = Pause(TeleopState.CLUTCHED, "Clutch on: the arm waits while you move your hand; turn it off to carry on.")
+OVERRULED = {
+    Source.POINTER: Pause(TeleopState.HOLDING, "The pointer or keys are driving; leave them to use your hand."),
+    Source.HOME: Pause(TeleopState.HOLDING, "The arm is going home; move your hand back to the middle."),
+    Source.STOPPED: Pause(TeleopState.HOLDING, "The arm is stopped; resume it to carry on."),
+}
+
+
+class HandMapper:
+    """Relative control: the hand's motion is added to the last commanded pose, and only while it is trusted."""
+
+    def __init__(self, robot: Robot, mirrored: bool = False) -> None:
+        self.pose = robot.home
+        self.clutched = False
+        """The clutch key. A fist does the same."""
+        self.status = TeleopStatus(0, TeleopState.NO_CAMERA, "Waiting for the hand tracker.", 0.0, False)
+        self._robot = robot
+        self._guard, self._engagement, self._grip = TrackingGuard(mirrored), Engagement(), Grip()
+        self._motion: Motion | None = None
+        self._overruled: Pause | None = None
+        self._fist = False
+
+    def follow(self, applied: Command) -> None:
+        """Take over the arm's pose and grip from whoever else commands it."""
+        self._overruled = OVERRULED.get(applied.source)
+        driving = self.status.state is TeleopState.DRIVING and self._overruled is None
+        if applied.source is not Source.HAND and not driving and all(map(math.isfinite, applied.pose)):
+            self.pose = self._robot.limits.clamp(applied.pose)
+            self._grip.closed = applied.opening < self._robot.gripper.max_opening / 2
+
+    def update(self, frame: HandFrame, now: int | None = None) -> Command | None:
+        """A command stamped `now`, or None when the arm should hold its pose and grip."""
+        step = self._guard.check(frame)
+        if isinstance(step, Pause):
+            if step is JUMPED:
+                self._engagement.revoke()
+            self._pause(step, frame.stamp, 0.0)
+            return None
+        reading, dt = step
+        if self._motion is None or not dt:
+            self._motion, velocity = Motion(reading), None
+            self._engagement.restart(frame.stamp)
+        else:
+            velocity = self._motion.update(reading, dt)
+        if pause := self._reason_to_wait(step, self._motion.hand_speed, frame.stamp):
+            self._pause(pause, frame.stamp, 0.0 if self._fist else pinch_amount(reading))
+            return None
+        if velocity is not None and self.status.state is TeleopState.DRIVING:
+            self._move(velocity, dt)
+        self._grip.update(reading, frame.stamp)
+        closed = self._grip.closed
+        self.status = TeleopStatus(
+            frame.stamp, TeleopState.DRIVING, self._advice(reading), pinch_amount(reading), closed
+        )
+        opening = 0.0 if closed else self._robot.gripper.max_opening
+        return Command(frame.stamp if now is None else now, Source.HAND, self.pose, opening, origin=frame.stamp)
+
+    def _reason_to_wait(self, step: Step, speed: float, stamp: int) -> Pause | None:
+        self._fist = is_fist(step.reading, self._fist)
+        if self._overruled is not None:
+            self._engagement.revoke()
+            self._engagement.restart(stamp)
+            return self._overruled
+        waiting = self._engagement.check(step.reading, speed, stamp, carrying=self._grip.closed)
+        if self.clutched or (self._fist and waiting is None):
+            return CLUTCH_KEY if self.clutched else FIST
+        return waiting
+
+    def _pause(self, pause: Pause, stamp: int, pinch: float) -> None:
+        self._grip.lock()
+        self.status = TeleopStatus(stamp, pause.state, pause.advice, pinch, self._grip.closed)
+
+    def _move(self, velocity: Array, dt: float) -> None:
+        """Motion past a limit is dropped, not saved up, so the arm answers at once when the hand turns back."""
+        limits = self._robot.limits
+        forward, left, up, turn = velocity.tolist()
+        step = dt * limits.speed / max(limits.speed, math.hypot(forward, left, up))
+        turn = min(max(turn, -limits.yaw_speed), limits.yaw_speed)
+        x, y, z, yaw = self.pose
+        self.pose = limits.clamp(Pose(x + forward * step, y + left * step, z + up * step, yaw + turn * dt))
+
+    def _advice(self, reading: Reading) -> str:
+        if self._grip.locked and self._grip.closed and not asks_closed(reading):
+            return "The grip is kept; to let go, pinch and then open your fingers."
+        if self._grip.locked and not self._grip.closed:
+            return "Part your thumb and index finger, then pinch to grip."
+        if reading.margin < NEAR_EDGE:
+            return "Your hand is near the picture's edge; make a fist and move it back to the middle."
+        if self._grip.closed:
+            return "Gripping; pull back to lift, and open your fingers to let go."
+        return "Slide to move, push to lower, turn like a dial, and pinch to grip."
