@@ -8,7 +8,10 @@ import typer
 from gh_core.errors import GhostHandsError
 
 # Each is a function of that name in gh_bringup/verbs/<name>.py. `--help` lists them in this order.
-VERBS: list[str] = [
+VERBS = [
+    "teleop",
+    "convert",
+    "run",
 ]
 
 # Plain help text: rich's takes longer to import than everything else together, and reads brackets as markup.

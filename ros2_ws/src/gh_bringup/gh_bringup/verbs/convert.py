@@ -1,0 +1,58 @@
+"""`ghosthands convert`"""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gh_bringup.options import JsonOption
+from gh_bringup.output import print_json, progress
+
+
+class Format(StrEnum):
+    LEROBOT = "lerobot"
+
+
+_TASK = "Take only this task's episodes, and assume it for other recorders' bags. Default: as recorded, or place."
+_ROBOT = "The profile that names the bags' topics and joints. Default: as recorded, or gantry."
+
+
+def convert(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Bags, or folders of them.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the training set.")],
+    _format: Annotated[Format, typer.Option("--format", case_sensitive=False, help="The layout.")] = Format.LEROBOT,
+    task: Annotated[str | None, typer.Option(metavar="NAME|FILE", help=_TASK)] = None,
+    robot: Annotated[str | None, typer.Option(metavar="NAME|FILE", help=_ROBOT)] = None,
+    include_failed: Annotated[bool, typer.Option("--include-failed", help="Take failed episodes too.")] = False,
+    include_test_layouts: Annotated[
+        bool, typer.Option("--include-test-layouts", help="Take episodes on layouts that evaluation uses too.")
+    ] = False,
+    json: JsonOption = False,
+) -> None:
+    """Turn bags into a training set."""
+    from gh_core.robot import load_robot
+    from gh_core.tasks import load_task
+    from gh_data import conversion
+    from gh_data.folders import find_bags
+    from gh_data.selection import Selection
+    from gh_data.training_set import summarise
+
+    selection = Selection(
+        load_task(task) if task else None, load_robot(robot) if robot else None, include_failed, include_test_layouts
+    )
+    bags = find_bags(paths)
+    with progress("Converting", len(bags)) as advance:
+        manifest = conversion.convert(bags, out.expanduser(), selection, advance)
+    for entry in manifest.episodes:
+        if entry.problems:
+            print(f"Took {entry.name} despite: {'; '.join(entry.problems)}.", file=sys.stderr)
+    for item in manifest.left_out:
+        print(f"Left out {item.name}: {item.reason}", file=sys.stderr)
+    summary = summarise(manifest)
+    if json:
+        print_json({"path": str(out), **summary, "left_out": [item.model_dump() for item in manifest.left_out]})
+    else:
+        counts = "{train} for training, {validation} for validation".format(**summary["split"])
+        print(f"{out}: {summary['frames']} frames. Episodes: {counts}, {summary['left_out']} left out.")

@@ -1,0 +1,72 @@
+"""The topics that an episode holds, and what is expected of each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gh_core import topics
+from gh_core.clock import CONTROL_RATE, POLICY_RATE
+from gh_core.robot import Robot
+from gh_data.bag.definitions import definition_of
+from gh_data.bag.records import Topic
+
+OBSERVED = ("tool", "joints", "wrench", "scene", "command")
+"""The channels that a policy observes, without which an episode cannot be learned from."""
+
+_COMMAND = "gh_interfaces/msg/ToolCommand"
+_IMAGE = "sensor_msgs/msg/Image"
+
+
+@dataclass(frozen=True)
+class Channel:
+    role: str
+    name: str
+    """As nodes subscribe to it."""
+    type: str
+    rate: int | None
+    """Hz, or None if it may fall silent."""
+    from_driver: bool = False
+
+    @property
+    def stored_name(self) -> str:
+        """Without the graph's namespace, so that all episodes look alike."""
+        return "/" + self.name.lstrip("/")
+
+    def topic(self) -> Topic:
+        return Topic(self.stored_name, self.type, definition_of(self.type))
+
+
+def episode_channels(robot: Robot) -> dict[str, Channel]:
+    """By role. A driver's role is its key under `topics` in the robot profile, but for `joints`."""
+    drivers = robot.topics
+    channels = (
+        Channel("tool", topics.TCP_POSE, "geometry_msgs/msg/PoseStamped", CONTROL_RATE),
+        Channel("joints", drivers.joint_states, "sensor_msgs/msg/JointState", CONTROL_RATE, from_driver=True),
+        Channel("wrench", drivers.wrench, "geometry_msgs/msg/WrenchStamped", CONTROL_RATE, from_driver=True),
+        Channel("scene", topics.SCENE_OBJECTS, "gh_interfaces/msg/SceneObjects", POLICY_RATE),
+        Channel("command", topics.COMMAND, _COMMAND, CONTROL_RATE),
+        Channel("teleop", topics.TELEOP_COMMAND, _COMMAND, None),
+        Channel("policy", topics.POLICY_COMMAND, _COMMAND, None),
+        Channel("truth", topics.SIM_TRUTH, "gh_interfaces/msg/SimTruth", POLICY_RATE),
+        Channel("depth", drivers.depth, _IMAGE, POLICY_RATE, from_driver=True),
+        Channel("colour", drivers.colour, _IMAGE, POLICY_RATE, from_driver=True),
+        Channel("segmentation", drivers.segmentation, _IMAGE, POLICY_RATE, from_driver=True),
+        Channel("camera_info", drivers.camera_info, "sensor_msgs/msg/CameraInfo", POLICY_RATE, from_driver=True),
+        Channel("landmarks", topics.HAND_LANDMARKS, "gh_interfaces/msg/HandLandmarks", None),
+        Channel("webcam", topics.HAND_PREVIEW, "sensor_msgs/msg/CompressedImage", None),
+    )
+    return {channel.role: channel for channel in channels}
+
+
+class ChannelMatcher:
+    """Says which channel a bag's topic is: the one with its type and its name, under any namespace."""
+
+    def __init__(self, channels: Iterable[Channel]) -> None:
+        self._channels = sorted(channels, key=lambda channel: -len(channel.stored_name))  # `/teleop/command` first.
+        self._known: dict[Topic, Channel | None] = {}
+
+    def __call__(self, topic: Topic) -> Channel | None:
+        if topic not in self._known:
+            name = "/" + topic.name.lstrip("/")
+            matches = (item for item in self._channels if item.type == topic.type and name.endswith(item.stored_name))
+            self._known[topic] = next(matches, None)
+        return self._known[topic]

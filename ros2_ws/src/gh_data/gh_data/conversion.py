@@ -1,0 +1,102 @@
+"""Bags to a training set."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gh_core.errors import GhostHandsError
+from gh_data.durable import whole_folder
+from gh_data.episode import Episode, software_versions
+from gh_data.extraction import read_frames
+from gh_data.lerobot.columns import Columns
+from gh_data.lerobot.manifest import Entry, LeftOut, Manifest, Split
+from gh_data.lerobot.writer import write_dataset
+from gh_data.selection import Selection, same_task, split
+
+
+class _Aligned(NamedTuple):
+    name: str
+    episode: Episode
+    columns: Columns
+
+
+def convert(
+    bags: Sequence[Path], out: Path, selection: Selection, advance: Callable[[], object] = lambda: None
+) -> Manifest:
+    """Write `out`, whole or not at all. `advance` is called after each bag."""
+    with whole_folder(out) as draft:
+        manifest, episodes = gather(bags, selection, advance)
+        write_dataset(draft, manifest, episodes)
+    return manifest
+
+
+def gather(
+    bags: Sequence[Path], selection: Selection, advance: Callable[[], object] = lambda: None
+) -> tuple[Manifest, list[Columns]]:
+    """The usable episodes, training ones first. The order goes by seed, not by who finished writing first."""
+    usable, left_out = _align_all(bags, selection, advance)
+    _check_alike(usable, left_out)
+    usable.sort(key=lambda item: (item.episode.seed is None, item.episode.seed))
+    rule, sides = split([item.episode.seed for item in usable])
+    if "train" not in sides:
+        raise GhostHandsError("Every usable episode is on a validation layout. Add some with seeds below 10,000.")
+    ordered = sorted(zip(usable, sides, strict=True), key=lambda pair: pair[1] != "train")
+    manifest = Manifest(
+        format_version=1,
+        task=usable[0].episode.task,
+        robot=usable[0].episode.robot,
+        split_by=rule,
+        episodes=tuple(_entry(item, side) for item, side in ordered),
+        left_out=tuple(left_out),
+        versions=software_versions(),
+    )
+    return manifest, [item.columns for item, _ in ordered]
+
+
+def _align_all(
+    bags: Sequence[Path], selection: Selection, advance: Callable[[], object]
+) -> tuple[list[_Aligned], list[LeftOut]]:
+    paths = [Path(os.path.abspath(bag)) for bag in bags]
+    root = os.path.commonpath([path.parent for path in paths])
+    usable: dict[str, _Aligned] = {}
+    left_out = []
+    for path in paths:
+        name = str(path.relative_to(root))
+        try:
+            item = _Aligned(name, *read_frames(path, selection))
+            if (first := usable.setdefault(item.episode.id or name, item)) is not item:
+                raise GhostHandsError(f"it is a copy of {first.name}.")
+        except GhostHandsError as error:
+            left_out.append(LeftOut(name=name, reason=str(error).removeprefix(f"{path}{os.sep}")))
+        advance()
+    return list(usable.values()), left_out
+
+
+def _check_alike(usable: list[_Aligned], left_out: list[LeftOut]) -> None:
+    if not usable:
+        reasons = " ".join(f"{item.name}: {item.reason}" for item in left_out[:5])
+        more = f" And {len(left_out) - 5} more." if len(left_out) > 5 else ""
+        raise GhostHandsError(f"No usable episode. {reasons}{more}")
+    first = usable[0]
+    for item in usable:
+        ours, theirs = first.episode, item.episode
+        if not same_task(ours.task, theirs.task):
+            raise GhostHandsError(f"{first.name} and {item.name} show different tasks. Choose one with --task.")
+        if (ours.robot.name, ours.robot.joints) != (theirs.robot.name, theirs.robot.joints):
+            raise GhostHandsError(f"{first.name} and {item.name} are of different robots. Convert them apart.")
+
+
+def _entry(item: _Aligned, side: Split) -> Entry:
+    episode = item.episode
+    return Entry(
+        name=item.name,
+        id=episode.id or None,
+        split=side,
+        frames=len(item.columns["action"]),
+        seed=episode.seed,
+        outcome=episode.outcome,
+        provenance=episode.provenance,
+        versions=episode.versions,
+        problems=episode.problems,
+    )

@@ -1,0 +1,42 @@
+"""The versioned JSON files that accompany bags and training sets."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from gh_core.errors import GhostHandsError
+from gh_core.settings import validate
+from gh_data.durable import write_file
+
+FORMAT_VERSION = 1
+MAX_BYTES = 64 << 20
+
+
+class Document(BaseModel):
+    """Unknown keys are ignored, so that a later release can add some without a new format version."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore")
+
+
+D = TypeVar("D", bound=Document)
+
+
+def write_document(path: Path, document: Document) -> None:
+    write_file(path, json.dumps(document.model_dump(mode="json"), indent=1) + "\n")
+
+
+def read_document(path: Path, model: type[D]) -> D:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise GhostHandsError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB.")
+        content = json.loads(path.read_bytes())  # From bytes, a BOM is handled.
+    except OSError as error:
+        raise GhostHandsError(f"{path}: cannot be read: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise GhostHandsError(f"{path}: not valid JSON: {error}. Mend it or restore it from a copy.") from error
+    version = content.get("format_version") if isinstance(content, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise GhostHandsError(f"{path}: format version {version} is newer than this release reads. Upgrade GhostHands.")
+    return validate(content, model, path)

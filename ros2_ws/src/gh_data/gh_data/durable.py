@@ -1,0 +1,70 @@
+"""Writing files and folders so that they appear whole or not at all, and survive a power cut."""
+
+import errno
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gh_core.errors import GhostHandsError
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_file(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.partial")
+    draft.write_text(text, encoding="utf-8")
+    sync(draft)
+    draft.replace(path)
+
+
+def move_folder(source: Path, target: Path) -> None:
+    """Never overwrites: renaming onto anything but an empty folder fails."""
+    sync(source)
+    source.rename(target)
+    sync(target.parent)
+
+
+def refuse_existing(target: Path) -> None:
+    try:
+        if target.is_symlink() or (target.exists() and (not target.is_dir() or any(target.iterdir()))):
+            raise GhostHandsError(f"{target}: already exists, and nothing is overwritten. Choose a new folder.")
+    except OSError as error:
+        raise write_error(target, error) from error
+
+
+@contextmanager
+def whole_folder(target: Path) -> Iterator[Path]:
+    """A hidden folder to fill, which becomes `target` if the block ends without an error."""
+    refuse_existing(target)
+    final = target.resolve()
+    draft = final.with_name(f".partial-{uuid.uuid4().hex}")
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+        for path in draft.rglob("*"):
+            sync(path)
+        move_folder(draft, final)
+    except OSError as error:
+        refuse_existing(target)
+        raise write_error(target, error) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def write_error(path: Path, error: OSError) -> GhostHandsError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return GhostHandsError(f"{path}: the disk is full. Free some space or choose another folder.")
+    if error.errno in (errno.EEXIST, errno.ENOTDIR):
+        return GhostHandsError(f"{path}: a file is in the way of this folder. Choose another folder.")
+    return GhostHandsError(
+        f"{path}: cannot be written: {error.strerror or error}. Choose a folder that you can write to."
+    )

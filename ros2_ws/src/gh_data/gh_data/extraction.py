@@ -1,0 +1,58 @@
+"""One bag as training frames, or the reason why not."""
+
+from pathlib import Path
+
+from gh_core.errors import GhostHandsError
+from gh_core.robot import load_robot
+from gh_core.tasks import load_task
+from gh_data.alignment import Aligner
+from gh_data.bag.reader import Bag
+from gh_data.episode import Episode, Provenance, read_episode
+from gh_data.folders import is_open
+from gh_data.ledger import Ledger, new_episode, portable
+from gh_data.lerobot.columns import Columns, to_columns
+from gh_data.selection import Selection
+
+
+def read_frames(path: Path, selection: Selection) -> tuple[Episode, Columns]:
+    """Errors leave it to the caller to name the bag."""
+    if is_open(path):
+        raise GhostHandsError("it is still open. If its recorder has ended, `ghosthands check --repair` recovers it.")
+    episode = read_episode(path)
+    if episode is None:
+        episode, aligner = _read_foreign(path, selection)
+    else:
+        _admit(episode, selection)
+        if selection.robot is not None:
+            episode = episode.model_copy(update={"robot": portable(selection.robot)})
+        aligner = Aligner(episode.robot)
+        _feed(path, aligner)
+    if selection.task is not None:
+        episode = episode.model_copy(update={"task": selection.task})
+    return episode, to_columns(aligner.frames(), list(episode.task.objects))
+
+
+def _read_foreign(path: Path, selection: Selection) -> tuple[Episode, Aligner]:
+    """The messages stand in for `episode.json`."""
+    robot, task = selection.robot or load_robot(), selection.task or load_task()
+    ledger, aligner = Ledger(robot), Aligner(robot)
+    _feed(path, aligner, ledger)
+    if ledger.task_name not in (None, task.name):
+        raise GhostHandsError(f"it shows the task {ledger.task_name}, not {task.name}; pass --task.")
+    episode = ledger.close(new_episode(robot, task, Provenance()), "kept")
+    _admit(episode, selection)
+    return episode.model_copy(update={"id": "", "versions": {}}), aligner
+
+
+def _admit(episode: Episode, selection: Selection) -> None:
+    if objection := selection.objection(episode):
+        raise GhostHandsError(objection)
+
+
+def _feed(path: Path, *readers: Aligner | Ledger) -> None:
+    bag = Bag(path)
+    for record in bag.records():
+        for reader in readers:
+            reader.add(record)
+    if bag.damage:
+        raise GhostHandsError(f"{bag.damage[0]}. `ghosthands check --repair` saves what can be read.")

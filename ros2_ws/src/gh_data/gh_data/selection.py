@@ -1,0 +1,57 @@
+"""Which episodes belong in a training set, and on which side of its split."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from gh_core import seeds
+from gh_core.robot import Robot
+from gh_core.tasks import Task
+from gh_data.episode import Episode
+from gh_data.lerobot.manifest import Split
+
+
+@dataclass(frozen=True)
+class Selection:
+    task: Task | None = None
+    """Take only this task's episodes, and assume it for bags without `episode.json`."""
+    robot: Robot | None = None
+    """Read every bag by this profile, instead of the one that it was recorded with."""
+    include_failed: bool = False
+    include_test_layouts: bool = False
+
+    def objection(self, episode: Episode) -> str:
+        """Why the episode stays out, or nothing."""
+        if self.task is not None and not same_task(episode.task, self.task):
+            other = "another definition of" if episode.task.name == self.task.name else "the task"
+            return f"it shows {other} {episode.task.name}."
+        if episode.layouts > 1:
+            return "the layout was reset during it."
+        if episode.seed is not None and episode.seed >= seeds.FIRST_TEST and not self.include_test_layouts:
+            return f"layout {episode.seed} is a test layout; --include-test-layouts takes it."
+        if self.include_failed:
+            return ""
+        if episode.outcome is not None and not episode.outcome.success:
+            return f"it failed ({episode.outcome.failure or 'unfinished'}); --include-failed takes it."
+        if episode.outcome is None and episode.status == "recovered":
+            return "it was recovered, and nothing says that it succeeded; --include-failed takes it."
+        return ""
+
+
+def same_task(one: Task, other: Task) -> bool:
+    """Wording, time limits, layout ranges and tolerances may differ."""
+    return (one.name, one.objects, one.goals) == (other.name, other.objects, other.goals)
+
+
+def split(layout_seeds: Sequence[int | None]) -> tuple[Literal["seed", "tenth"], list[Split]]:
+    """Validation seeds validate. Without any, every tenth layout from the fifth does, with all its episodes."""
+    held_out = [seed is not None and seed in seeds.VALIDATION for seed in layout_seeds]
+    if any(held_out):
+        return "seed", _sides(held_out)
+    layouts = [f"episode {index}" if seed is None else seed for index, seed in enumerate(layout_seeds)]
+    chosen = set(list(dict.fromkeys(layouts))[4::10])
+    return "tenth", _sides([layout in chosen for layout in layouts])
+
+
+def _sides(held_out: list[bool]) -> list[Split]:
+    return ["validation" if flag else "train" for flag in held_out]
