@@ -82,6 +82,9 @@ class Graph:
         """A short-lived node that exits once all of these are up."""
         return NodeSpec("roll_call", "gh_bringup.node", fixed={"nodes": " ".join(node.name for node in self.nodes)})
 
+    def ready_message(self) -> str:
+        return f"Ready: {', '.join(node.name for node in self.nodes)}. Ctrl-C stops."
+
 
 _WORLD = ("robot", "task")
 _CONTROLLER = NodeSpec("controller", "gh_control.node", ("robot",))

@@ -1,13 +1,21 @@
 """Flags that several verbs share. Give the default where it is used: `task: TaskOption = "place"`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from gh_bringup.graphs import ARGUMENTS
 
-TaskOption = Annotated[str, typer.Option("--task", metavar="NAME|FILE", help=ARGUMENTS["task"].help)]
-RobotOption = Annotated[str, typer.Option("--robot", metavar="NAME|FILE", help=ARGUMENTS["robot"].help)]
-PortOption = Annotated[int, typer.Option("--port", metavar="N", help=ARGUMENTS["port"].help)]
+
+def graph_option(name: str, metavar: str | None = None) -> Any:
+    """The flag for one of the graphs' arguments, with the same help as in the launch files."""
+    argument = ARGUMENTS[name]
+    flag = f"--{name.replace('_', '-')}"
+    return typer.Option(flag, metavar=metavar, help=argument.help, show_default=bool(argument.default))
+
+
+TaskOption = Annotated[str, graph_option("task", "NAME|FILE")]
+RobotOption = Annotated[str, graph_option("robot", "NAME|FILE")]
+PortOption = Annotated[int, graph_option("port", "N")]
 BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help=ARGUMENTS["browser"].help)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout, and nothing else.")]

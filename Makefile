@@ -1,0 +1,54 @@
+# Every target first sets up .venv, if that is missing or out of date.
+#   make run ARGS="--camera none"    ARGS go to the command, or to pytest
+#   make run TORCH_INDEX=URL         take torch from the index of PyTorch's CPU builds, not the CUDA build
+#   make run PYTHON=python3.12       choose the Python that .venv is made with
+
+SUPPORTED := import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])
+# 3.11 comes first because pybullet has a wheel for it.
+PYTHON ?= $(shell for p in python3.11 python3.12 python3; do $$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+TORCH := $(shell grep -o '^torch==[0-9.]*' constraints.txt)
+INTERFACES := $(wildcard $(addprefix ros2_ws/src/gh_interfaces/,CMakeLists.txt msg/* srv/* action/*))
+
+# .venv has a ROS of its own, which mixes with neither a sourced one nor another environment's.
+unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
+ifdef ROS_DISTRO
+unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH RMW_IMPLEMENTATION
+endif
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
+
+.PHONY: run test lint bench setup
+
+run: setup
+	$(BIN)/ghosthands teleop $(ARGS)
+
+test: setup
+	$(BIN)/python -P -m pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	@failed=0; for script in $(sort $(wildcard benchmarks/[!_]*.py)); do \
+		echo "== $$script"; $(BIN)/python $$script || failed=1; \
+	done; exit $$failed
+
+setup: .venv/.installed
+
+.venv/.installed: pyproject.toml constraints.txt cmake/ros_wheels.cmake $(INTERFACES)
+	@[ "$$(uname -sm)" = "Linux x86_64" ] || { echo "GhostHands needs Linux on x86-64, not $$(uname -sm)." >&2; exit 2; }
+	@$(or $(PYTHON),false) -c '$(SUPPORTED)' || { echo "GhostHands needs Python 3.11 or 3.12. Install one, or set PYTHON." >&2; exit 2; }
+	@$(PYTHON) -P ros2_ws/src/gh_bringup/gh_bringup/system.py
+	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv
+ifdef TORCH_INDEX
+	$(INSTALL) --no-deps --index-url '$(TORCH_INDEX)' torch
+else
+	@$(BIN)/python -m pip show --quiet torch 2>/dev/null || $(INSTALL) --no-deps --quiet '$(TORCH)+cpu' 2>/dev/null || \
+		echo "pip knows no CPU build of torch, so it takes the CUDA one (several GB). docs/install.md says how to avoid that."
+endif
+	$(INSTALL) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,61 @@
+"""A graph as actions for ROS's `launch`. Only the launch files import this, since a pip install has no `launch`."""
+
+from typing import Any
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown, TimerAction
+from launch_ros.actions import Node
+
+from gh_bringup import preflight
+from gh_bringup.graphs import ARGUMENTS, NODE_ENVIRONMENT, Graph, NodeSpec, Values
+from gh_bringup.launch_arguments import from_text, to_text
+from gh_bringup.processes import death_notice
+
+
+def launch_description(graph: Graph) -> LaunchDescription:
+    declarations = [
+        DeclareLaunchArgument(name, default_value=to_text(default), description=ARGUMENTS[name].help)
+        for name, default in graph.defaults().items()
+    ]
+    namespace = DeclareLaunchArgument("namespace", default_value="", description="A namespace for every node.")
+    return LaunchDescription([*declarations, namespace, OpaqueFunction(function=_nodes, args=[graph])])
+
+
+def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
+    given = context.launch_configurations
+    values = {name: from_text(name, given[name]) for name in graph.defaults()}
+    preflight.check(values)
+    roll_call = graph.roll_call()
+
+    def action(node: NodeSpec) -> Node:
+        def on_exit(event: Any, context: LaunchContext) -> list[Any]:
+            if context.is_shutdown:
+                return []
+            if node is roll_call and event.returncode == 0:
+                return _once_ready(graph, values)
+            return _once_ended(node, event.returncode)
+
+        return Node(
+            package=node.package,
+            executable=node.name,
+            namespace=given["namespace"] or None,
+            parameters=[node.parameters(values)],
+            additional_env=NODE_ENVIRONMENT,
+            output="screen",
+            on_exit=on_exit,
+        )
+
+    return [action(node) for node in (*graph.nodes, roll_call)]
+
+
+def _once_ready(graph: Graph, values: Values) -> list[Any]:
+    actions = [LogInfo(msg=graph.ready_message())]
+    if duration := float(values.get("duration", 0)):
+        actions.append(TimerAction(period=duration, actions=[Shutdown(reason="the duration is over")]))
+    return actions
+
+
+def _once_ended(node: NodeSpec, status: int) -> list[Any]:
+    if status == 0 and node.finishes:
+        return [Shutdown(reason=f"{node.name} finished")]
+    return [LogInfo(msg=death_notice(node, status)), Shutdown(reason=f"{node.name} died")]

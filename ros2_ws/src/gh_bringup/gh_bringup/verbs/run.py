@@ -1,0 +1,44 @@
+import json
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gh_bringup.graphs import ARGUMENTS, POLICY
+from gh_bringup.options import BrowserOption, JsonOption, PortOption, RobotOption, TaskOption, graph_option
+from gh_bringup.output import print_json
+from gh_core.seeds import FIRST_TEST
+
+
+def run(
+    checkpoint: Annotated[str, typer.Argument(help=ARGUMENTS["checkpoint"].help, show_default=False)] = "",
+    episodes: Annotated[int, graph_option("episodes", "N")] = 10,
+    first_seed: Annotated[int, graph_option("first_seed", "N")] = FIRST_TEST,
+    suite: Annotated[str, graph_option("suite", "NAME")] = "held-out",
+    task: TaskOption = "place",
+    robot: RobotOption = "gantry",
+    port: PortOption = 8080,
+    browser: BrowserOption = True,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a policy on the live graph, and score it."""
+    flags = {name: value for name, value in locals().items() if name in ARGUMENTS}
+    from gh_bringup.supervisor import run_graph
+
+    with tempfile.TemporaryDirectory(prefix="ghosthands-") as folder:
+        results = Path(folder, "results.json")
+        if ending := run_graph(POLICY, {**flags, "results": str(results)}):
+            raise typer.Exit(ending.value)
+        if not results.exists():  # The referee was stopped from outside, which is a clean exit too.
+            typer.echo("The referee node ended before it had scored the policy.", err=True)
+            raise typer.Exit(1)
+        report = json.loads(results.read_bytes())
+    if as_json:
+        print_json(report)
+        return
+    for row in report["results"]:
+        print(
+            f"{row['policy']}, {row['episodes']} {row['suite']} layouts: "
+            f"{row['success']:.0%} success, {row['strict_success']:.0%} strict"
+        )

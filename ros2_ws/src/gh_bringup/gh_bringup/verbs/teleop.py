@@ -1,0 +1,28 @@
+from typing import Annotated
+
+import typer
+
+from gh_bringup.graphs import TELEOP
+from gh_bringup.options import BrowserOption, PortOption, RobotOption, TaskOption, graph_option
+
+
+def teleop(
+    camera: Annotated[str, graph_option("camera", "N|FILE|TOPIC|none")] = "0",
+    task: TaskOption = "place",
+    robot: RobotOption = "gantry",
+    seed: Annotated[int, graph_option("seed", "N")] = 0,
+    bags: Annotated[str, graph_option("bags", "DIR")] = "bags",
+    record: Annotated[bool, graph_option("record")] = False,
+    record_webcam: Annotated[bool, graph_option("record_webcam")] = False,
+    mirrored: Annotated[bool, graph_option("mirrored")] = False,
+    hand_model: Annotated[str, graph_option("hand_model", "FILE")] = "",
+    duration: Annotated[float, graph_option("duration", "SECONDS")] = 0.0,
+    port: PortOption = 8080,
+    browser: BrowserOption = True,
+) -> None:
+    """Drive the arm with your hand, and record demonstrations."""
+    flags = dict(locals())  # Each is the graph's argument of the same name.
+    from gh_bringup.supervisor import Ending, run_graph
+
+    ending = run_graph(TELEOP, flags)
+    raise typer.Exit(0 if ending is Ending.INTERRUPTED else ending.value)  # Ctrl-C is how a sitting normally ends.
