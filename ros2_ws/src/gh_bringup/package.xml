@@ -1,0 +1,27 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>gh_bringup</name>
+  <version>0.1.0</version>
+  <description>The node graphs and the ghosthands command.</description>
+  <maintainer email="maintainers@ghosthands.invalid">GhostHands maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <!-- Libraries from pip are listed in the repository's pyproject.toml. -->
+  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>gh_console</exec_depend>
+  <exec_depend>gh_control</exec_depend>
+  <exec_depend>gh_core</exec_depend>
+  <exec_depend>gh_data</exec_depend>
+  <exec_depend>gh_lab</exec_depend>
+  <exec_depend>gh_perception</exec_depend>
+  <exec_depend>gh_policy</exec_depend>
+  <exec_depend>gh_sim</exec_depend>
+  <exec_depend>gh_teleop</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

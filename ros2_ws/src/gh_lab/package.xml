@@ -1,0 +1,18 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>gh_lab</name>
+  <version>0.1.0</version>
+  <description>The lockstep environment, synthetic demonstrators and evaluation.</description>
+  <maintainer email="maintainers@ghosthands.invalid">GhostHands maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <!-- Libraries from pip are listed in the repository's pyproject.toml. -->
+  <exec_depend>gh_control</exec_depend>
+  <exec_depend>gh_core</exec_depend>
+  <exec_depend>gh_perception</exec_depend>
+  <exec_depend>gh_sim</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,14 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>gh_policy</name>
+  <version>0.1.0</version>
+  <description>Observation encoding, networks, training and the policy node.</description>
+  <maintainer email="maintainers@ghosthands.invalid">GhostHands maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <!-- Libraries from pip are listed in the repository's pyproject.toml. -->
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
