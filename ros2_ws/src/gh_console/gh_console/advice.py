@@ -1,0 +1,112 @@
+"""The line that tells the operator what to do next."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from gh_console.alignment import Alignment
+from gh_console.controls import Controls
+from gh_core.hands import TeleopState
+from gh_core.state import Outcome, Source
+
+
+class Tone(StrEnum):
+    PLAIN = "plain"
+    GOOD = "good"
+    WARN = "warn"
+    BAD = "bad"
+
+
+class Advice(NamedTuple):
+    headline: str
+    detail: str = ""
+    tone: Tone = Tone.PLAIN
+
+
+def advise_operator(controls: Controls) -> Advice:
+    flow, truth, hand = controls.flow, controls.snapshot.truth, controls.snapshot.teleop
+    if urgent := _urgent(controls):
+        return urgent
+    if flow.stage:
+        return Advice(flow.stage.value)
+    if flow.solved and truth:
+        then = "Keep it (K) or discard it (X); the next layout follows."
+        otherwise = "Press R to record on a new layout, or N to practise on one."
+        return Advice(_verdict(truth.outcome), then if flow.offered else otherwise, Tone.GOOD)
+    by_pointer = controls.snapshot.driver is Source.POINTER
+    if hand and not by_pointer and hand.state in (TeleopState.CALIBRATING, TeleopState.CLUTCHED, TeleopState.HOLDING):
+        return Advice(hand.advice, tone=Tone.WARN if hand.state is TeleopState.HOLDING else Tone.PLAIN)
+    by_hand = hand is not None and hand.state is TeleopState.DRIVING
+    return Advice(_next_move(controls, by_hand=by_hand), _aside(controls))
+
+
+def advise_spectator(controls: Controls) -> Advice:
+    """While a policy has the arm."""
+    truth = controls.snapshot.truth
+    if urgent := _urgent(controls):
+        return urgent
+    if truth and truth.outcome.success:
+        return Advice(_verdict(truth.outcome), tone=Tone.GOOD)
+    if controls.snapshot.driver is not Source.POLICY:
+        return Advice("Waiting for the policy's next episode…")
+    goal = controls.task.goals[0]
+    return Advice(
+        "The policy is driving.", f"Drag the {goal.move} or the {goal.onto} and watch it react." if truth else ""
+    )
+
+
+def _urgent(controls: Controls) -> Advice | None:
+    if controls.snapshot.driver is Source.STOPPED:
+        return Advice(
+            "Stopped. Press G to resume.", controls.notice or "The arm holds its pose and its grip.", Tone.BAD
+        )
+    if controls.notice:
+        return Advice(controls.notice, tone=Tone.WARN)
+    if controls.snapshot.driver is None:
+        return Advice("Waiting for the robot…", "The controller has sent nothing yet.", Tone.WARN)
+    return None
+
+
+def _verdict(outcome: Outcome) -> str:
+    return f"Success: {outcome.error * 1000:.0f} mm from the centre."
+
+
+def _next_move(controls: Controls, *, by_hand: bool) -> str:
+    aim, commanded = controls.alignment, controls.commanded
+    if aim is None or commanded is None:
+        return controls.task.instruction
+    if commanded.opening < controls.robot.gripper.max_opening / 2 and not aim.carrying and not _is_there(aim):
+        return "The gripper is empty. " + ("Spread your fingers to open it." if by_hand else "Press Space to open it.")
+    return _by_hand(aim) if by_hand else _by_pointer(aim)
+
+
+def _is_there(aim: Alignment) -> bool:
+    return aim.centred and aim.turned and aim.level
+
+
+def _by_hand(aim: Alignment) -> str:
+    if not aim.centred:
+        lift = aim.offset.z > -0.02
+        return f"{'Pull back to rise, then move' if lift else 'Move'} your hand to go over the {aim.target}."
+    if not aim.turned:
+        return f"Turn your hand like a dial to line up with the {aim.target}."
+    if not aim.level:
+        return "Push toward the camera to go down." if aim.offset.z < 0 else "Pull back a little to rise."
+    return "Spread your fingers to let go." if aim.carrying else f"Pinch to grasp the {aim.item}."
+
+
+def _by_pointer(aim: Alignment) -> str:
+    if not aim.centred:
+        return f"Click the {aim.target} to go above it."
+    if not aim.turned:
+        return f"Press {'A' if aim.offset.yaw > 0 else 'D'} to line up with the {aim.target}."
+    if not aim.level:
+        return "Press S to go down." if aim.offset.z < 0 else "Press W to rise a little."
+    return "Press Space to let go." if aim.carrying else f"Press Space to grasp the {aim.item}."
+
+
+def _aside(controls: Controls) -> str:
+    hand = controls.snapshot.teleop
+    record = "" if controls.flow.recording else "Press R to record."
+    if hand is None or hand.state is TeleopState.NO_CAMERA:
+        return f"No camera: drive with the pointer and the keyboard. {record}".strip()
+    return f"{hand.advice} {record}".strip()

@@ -1,0 +1,69 @@
+"""How far the gripper is from where the task needs it: what a flat screen hides."""
+
+import math
+from dataclasses import dataclass
+
+from gh_core.poses import Pose, wrap
+from gh_core.state import Scene, SceneObject
+from gh_core.tasks import Task
+
+CLEARANCE = 0.06
+"""Of the fingertips over the tallest object when travelling, m. Leaves room for a carried one."""
+
+
+@dataclass(frozen=True)
+class Alignment:
+    item: str
+    base: str
+    carrying: bool
+    offset: Pose
+    """The move still to make, in the table frame."""
+    centred: bool
+    turned: bool
+    level: bool
+
+    @property
+    def target(self) -> str:
+        return self.base if self.carrying else self.item
+
+
+def align(task: Task, scene: Scene, tool: Pose) -> Alignment | None:
+    """The gripper against the object to pick, or the carried object against its goal. None until both are seen."""
+    step = task.current_step(scene)
+    if step is None:
+        return None
+    item, base = task.objects[step.item.name], task.objects[step.base.name]
+    here, there = (step.item.pose, step.goal) if step.item.held else (tool, step.item.pose)
+    symmetry = max(item.symmetry, base.symmetry) if step.item.held else item.symmetry
+    offset = Pose(there.x - here.x, there.y - here.y, there.z - here.z, wrap(there.yaw - here.yaw, symmetry))
+    return Alignment(
+        step.item.name,
+        step.base.name,
+        step.item.held,
+        offset,
+        centred=math.hypot(offset.x, offset.y) <= task.success.strict_distance,
+        turned=abs(offset.yaw) <= task.success.yaw,
+        level=abs(offset.z) <= item.height / 5,
+    )
+
+
+def above_point(task: Task, scene: Scene, tool: Pose, x: float, y: float) -> Pose:
+    """Over a point of the table, clear of everything on it."""
+    tops = [
+        shape.height if item.held else item.pose.z + shape.height / 2
+        for item in scene.objects
+        if (shape := task.objects.get(item.name))
+    ]
+    return Pose(x, y, max(tops, default=0.0) + CLEARANCE, tool.yaw)
+
+
+def above_object(task: Task, scene: Scene, tool: Pose, target: SceneObject, yaw_limit: float) -> Pose:
+    """Over an object and square with it. While carrying, it is the load that ends up so, however it was gripped."""
+    load = next((item for item in scene.objects if item.held and item.name in task.objects), None)
+    here = load.pose if load else tool
+    symmetry = max(task.objects[item.name].symmetry for item in (target, load or target))
+    turn = wrap(target.pose.yaw - here.yaw, symmetry)
+    if abs(tool.yaw + turn) > yaw_limit:
+        turn -= math.copysign(math.tau / symmetry, turn)
+    pose = target.pose._replace(yaw=here.yaw + turn).compose(tool.relative_to(here))
+    return above_point(task, scene, pose, pose.x, pose.y)

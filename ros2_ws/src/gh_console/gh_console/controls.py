@@ -1,0 +1,117 @@
+"""Everything that the operator can do, and the state that the page is drawn from. Used from one thread only."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gh_console.alignment import Alignment, above_object, above_point, align
+from gh_console.episodes import EpisodeFlow
+from gh_console.errands import Answer, Services, Submit
+from gh_console.picking import Ray, pick_object, pick_table
+from gh_console.pointer import PointerDriver
+from gh_console.snapshot import Snapshot
+from gh_core.clock import SECOND
+from gh_core.poses import Pose
+from gh_core.robot import Robot
+from gh_core.state import Command, Source
+from gh_core.tasks import Task
+
+NOTICE_TIME = 5 * SECOND
+
+
+class Controls:
+    """`new_lane` makes a queue for service calls. Stopping has its own, so it never waits behind anything else."""
+
+    def __init__(
+        self, robot: Robot, task: Task, services: Services, new_lane: Callable[[], Submit], clock: Callable[[], int]
+    ) -> None:
+        self.robot, self.task, self.clock = robot, task, clock
+        self.snapshot = Snapshot()
+        self.pointer = PointerDriver(robot)
+        self.flow = EpisodeFlow(services, new_lane(), clock, self._tell)
+        self.alignment: Alignment | None = None
+        self.clutched = False
+        self._services, self._urgent, self._ordinary = services, new_lane(), new_lane()
+        self._notice = 0, ""
+        self._moves: dict[str, Pose] = {}
+        self._moving = False
+
+    @property
+    def notice(self) -> str:
+        """Why the last press failed, for a few seconds."""
+        until, text = self._notice
+        return text if self.clock() < until else ""
+
+    @property
+    def commanded(self) -> Command | None:
+        return self.pointer.goal or self.snapshot.applied
+
+    @property
+    def can_drive(self) -> bool:
+        return self.flow.stage is None and self.snapshot.driver not in (None, Source.STOPPED, Source.HOME)
+
+    def refresh(self) -> None:
+        """Call after the snapshot has changed."""
+        self.flow.observe(self.snapshot)
+        tool = self.snapshot.tool
+        self.alignment = align(self.task, self.snapshot.scene, tool) if tool else None
+
+    def request(self) -> Command | None:
+        """What the pointer asks of the controller now, if it is in use."""
+        if not self.can_drive or self.snapshot.applied is None:
+            self.pointer.release()
+            return None
+        return self.pointer.step(self.snapshot.applied, self.clock())
+
+    def nudge(self, step: Pose) -> None:
+        self._drive(partial(self.pointer.nudge, step))
+
+    def move_to(self, pose: Pose) -> None:
+        self._drive(partial(self.pointer.move_to, pose))
+
+    def toggle_grip(self) -> None:
+        self._drive(self.pointer.toggle_grip)
+
+    def click(self, ray: Ray) -> None:
+        scene, tool = self.snapshot.scene, self.snapshot.tool
+        if tool and (item := pick_object(ray, self.task, scene)):
+            self._drive(
+                partial(self.pointer.travel_to, above_object(self.task, scene, tool, item, self.robot.limits.yaw))
+            )
+        elif tool and (point := pick_table(ray)):
+            self._drive(partial(self.pointer.travel_to, above_point(self.task, scene, tool, *point)))
+
+    def stop(self) -> None:
+        self.pointer.release()
+        self._urgent(self._services.stop, self._tell)
+
+    def resume(self) -> None:
+        self._urgent(self._services.resume, self._tell)
+
+    def toggle_clutch(self) -> None:
+        self.clutched = not self.clutched
+        self._ordinary(partial(self._services.clutch, self.clutched), partial(self._after_clutch, self.clutched))
+
+    def move_object(self, name: str, pose: Pose) -> None:
+        """A drag outruns the simulator, so only its newest pose waits to be sent."""
+        self._moves[name] = pose
+        if not self._moving:
+            self._move_next(Answer(True, ""))
+
+    def _move_next(self, last: Answer) -> None:
+        self._tell(last)
+        self._moving = bool(self._moves)
+        if self._moves:
+            self._ordinary(partial(self._services.move_object, *self._moves.popitem()), self._move_next)
+
+    def _after_clutch(self, engaged: bool, answer: Answer) -> None:
+        self._tell(answer)
+        if not answer.ok:
+            self.clutched = not engaged
+
+    def _drive(self, action: Callable[[Command, int], None]) -> None:
+        if self.can_drive and self.snapshot.applied:
+            action(self.snapshot.applied, self.clock())
+
+    def _tell(self, answer: Answer) -> None:
+        if not answer.ok:
+            self._notice = self.clock() + NOTICE_TIME, answer.text

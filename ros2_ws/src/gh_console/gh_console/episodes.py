@@ -1,0 +1,98 @@
+"""The round of demonstrations: record, succeed, keep or discard, next layout, record again."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import partial
+
+from gh_console.errands import Answer, Services, Submit
+from gh_console.snapshot import Snapshot
+
+
+class Stage(Enum):
+    START = "Starting to record…"
+    KEEP = "Saving the episode…"
+    DISCARD = "Discarding the episode…"
+    RESET = "Laying out the next scene…"
+
+
+class EpisodeFlow:
+    """Presses that make no sense now are explained through `tell`; those made during a stage are dropped."""
+
+    def __init__(
+        self, services: Services, submit: Submit, clock: Callable[[], int], tell: Callable[[Answer], None]
+    ) -> None:
+        self._jobs = {
+            Stage.START: services.start_recording,
+            Stage.KEEP: services.keep,
+            Stage.DISCARD: services.discard,
+            Stage.RESET: services.reset,
+        }
+        self._submit, self._clock, self._tell = submit, clock, tell
+        self._last_change = 0
+        self.stage: Stage | None = None
+        self.recording = False
+        self.solved = False
+
+    @property
+    def offered(self) -> bool:
+        """A success is waiting to be kept or discarded."""
+        return self.recording and self.solved and self.stage is None
+
+    def observe(self, snapshot: Snapshot) -> None:
+        """Reports sent before the last change are still on their way, and would undo it."""
+        if snapshot.recorder and snapshot.recorder.stamp >= self._last_change:
+            self.recording = snapshot.recorder.recording
+        if snapshot.truth and snapshot.truth.stamp >= self._last_change:
+            self.solved = snapshot.truth.outcome.success
+
+    def record(self) -> None:
+        if self.recording:
+            self._refuse("Already recording. Keep (K) or discard (X) this episode first.")
+        else:
+            self._begin(*([Stage.RESET] if self.solved else []), Stage.START)
+
+    def keep(self) -> None:
+        self._finish(Stage.KEEP)
+
+    def discard(self) -> None:
+        self._finish(Stage.DISCARD)
+
+    def reset(self) -> None:
+        """An episode cannot span two layouts, so an unfinished one starts over. A success is never thrown away."""
+        if self.offered:
+            self._refuse("Keep (K) or discard (X) this episode first.")
+        elif self.recording:
+            self._begin(Stage.DISCARD, Stage.RESET, Stage.START)
+        else:
+            self._begin(Stage.RESET)
+
+    def _finish(self, verdict: Stage) -> None:
+        if not self.recording:
+            self._refuse("Nothing is being recorded. Press R to start.")
+        else:
+            self._begin(verdict, *([Stage.RESET, Stage.START] if self.solved else []))
+
+    def _refuse(self, reason: str) -> None:
+        if self.stage is None:
+            self._tell(Answer(False, reason))
+
+    def _begin(self, *stages: Stage) -> None:
+        if self.stage is None:
+            self._run(stages)
+
+    def _run(self, stages: tuple[Stage, ...]) -> None:
+        self.stage = stages[0] if stages else None
+        if stages:
+            self._submit(self._jobs[stages[0]], partial(self._after, stages))
+
+    def _after(self, stages: tuple[Stage, ...], answer: Answer) -> None:
+        if not answer.ok:
+            self._tell(answer)
+            self._run(())
+            return
+        self._last_change = self._clock()
+        if stages[0] is Stage.RESET:
+            self.solved = False
+        else:
+            self.recording = stages[0] is Stage.START
+        self._run(stages[1:])

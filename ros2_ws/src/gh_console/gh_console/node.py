@@ -1,0 +1,108 @@
+"""The console node."""
+
+from collections.abc import Callable
+from queue import SimpleQueue
+
+from gh_console.controls import Controls
+from gh_console.errands import Errands, Submit
+from gh_console.layout import Mode, lay_out, parse_mode
+from gh_console.ros.feeds import Feeds
+from gh_console.ros.services import GraphServices
+from gh_console.snapshot import Snapshot
+from gh_console.web.browser import open_browser
+from gh_console.web.server import LocalServer
+from gh_core import topics
+from gh_core.clock import CONTROL_RATE
+from gh_core.ros.interfaces import command_to_message
+from gh_core.ros.node import RELIABLE, GraphNode, run_node
+from gh_interfaces.msg import ToolCommand
+
+DRAW_RATE = 15
+
+
+class ConsoleNode(GraphNode):
+    """With no browser connected it has no subscriptions, and its timers are stopped."""
+
+    def __init__(self) -> None:
+        super().__init__("console")
+        robot, task = self.robot_parameter(), self.task_parameter()
+        port = self.parameter("port", 8080, "The page's port on 127.0.0.1; 0 takes any free one.")
+        browser = self.parameter("browser", True, "Open the page in the default browser.")
+        mirrored = self.parameter("mirrored", False, "The webcam's frames are already mirrored.")
+        self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, or policy to watch a policy."))
+
+        self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._doorbell = self.create_guard_condition(self._on_input)
+        self._requests = self.create_publisher(ToolCommand, topics.TELEOP_COMMAND, RELIABLE)
+        self._draw_timer = self.create_timer(1 / DRAW_RATE, self._draw, autostart=False)
+        self._drive_timer = self.create_timer(1 / CONTROL_RATE, self._drive, autostart=False)
+        self._feeds: Feeds | None = None
+        self._lanes: list[Errands] = []
+        self._closed = False
+        self._controls = Controls(robot, task, GraphServices(self), self._new_lane, self.now)
+
+        self._server = LocalServer(port)
+        self._parts = lay_out(self._server, self._controls, self._post, self._mode, mirrored=mirrored)
+        self._server.on_client_connect(lambda _: self._post(self._count_viewers))
+        self._server.on_client_disconnect(lambda _: self._post(self._count_viewers))
+        self.get_logger().info(f"Console: {self._server.url}")
+        if browser:
+            open_browser(self._server.url)
+
+    def close(self) -> None:
+        self._closed = True
+        for lane in self._lanes:
+            lane.close()
+        self._server.stop()
+
+    def _new_lane(self) -> Submit:
+        self._lanes.append(Errands(self._post))
+        return self._lanes[-1].submit
+
+    def _post(self, work: Callable[[], object]) -> None:
+        if not self._closed:
+            self._inbox.put(work)
+            self._doorbell.trigger()
+
+    def _on_input(self) -> None:
+        if self._feeds:
+            self._feeds.poll(topics.COMMAND, topics.TCP_POSE)  # To take over from where the arm is now.
+        while not self._inbox.empty():
+            self._inbox.get()()
+        if self._controls.pointer.goal and self._drive_timer.is_canceled():
+            self._drive_timer.reset()
+
+    def _count_viewers(self) -> None:
+        controls, watched = self._controls, bool(self._server.get_clients())
+        if watched and self._feeds is None:
+            self._feeds = Feeds(self, controls.robot, controls.snapshot, with_operator=self._mode is Mode.TELEOP)
+            self._draw_timer.reset()
+        elif self._feeds and not watched:
+            self._feeds.close()
+            self._feeds, controls.snapshot = None, Snapshot()
+            self._draw_timer.cancel()
+            controls.pointer.release()
+
+    def _drive(self) -> None:
+        if self._feeds:
+            self._feeds.poll(topics.COMMAND)
+        if request := self._controls.request():
+            self._requests.publish(command_to_message(request))
+        else:
+            self._drive_timer.cancel()
+
+    def _draw(self) -> None:
+        if self._feeds:
+            self._feeds.poll()
+        self._controls.refresh()
+        with self._server.atomic():
+            for part in self._parts:
+                part.draw()
+
+
+def main() -> None:
+    run_node(ConsoleNode)
+
+
+if __name__ == "__main__":
+    main()

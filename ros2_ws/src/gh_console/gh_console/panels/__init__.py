@@ -1,0 +1,1 @@
+"""The page's panels. Each has `draw()`, which sends only what changed."""

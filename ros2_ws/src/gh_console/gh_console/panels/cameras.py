@@ -1,0 +1,79 @@
+"""The webcam with its landmarks, and the wrist view with its detections."""
+
+import numpy as np
+import viser
+
+from gh_console.advice import Tone
+from gh_console.controls import Controls
+from gh_console.overlays import Picture, webcam_picture, wrist_picture
+from gh_console.panels import markup
+from gh_console.snapshot import Preview
+from gh_core.clock import SECOND
+from gh_core.hands import TeleopState, TeleopStatus
+
+WRIST_PERIOD = SECOND // 6
+_NOTICEABLE = 96
+"""A change in a pixel's value that the jitter of an outline does not reach."""
+
+
+class WebcamPanel:
+    def __init__(self, gui: viser.GuiApi, controls: Controls, *, mirrored: bool) -> None:
+        self._controls, self._mirrored = controls, mirrored
+        self._image = _add_picture(gui)
+        self._html = gui.add_html("")
+        self._shown: Preview | None = None
+
+    def draw(self) -> None:
+        preview, status = self._controls.snapshot.preview, self._controls.snapshot.teleop
+        self._html.content = markup.block("hand", *_hand_lines(status))
+        if preview is None or (status and status.state is TeleopState.NO_CAMERA):
+            self._image.visible = False
+        elif preview is not self._shown:
+            self._shown = preview
+            picture = webcam_picture(preview, mirrored=self._mirrored, closed=bool(status and status.closed))
+            if picture is not None:
+                self._image.image, self._image.visible = picture, True
+
+
+class WristPanel:
+    def __init__(self, gui: viser.GuiApi, controls: Controls) -> None:
+        self._controls = controls
+        gui.add_html(markup.block("wrist", markup.heading("Wrist camera")))
+        self._image = _add_picture(gui)
+        self._due = 0
+
+    def draw(self) -> None:
+        snapshot, now = self._controls.snapshot, self._controls.clock()
+        self._image.visible = snapshot.wrist_image is not None
+        if snapshot.wrist_image is None or now < self._due:
+            return
+        self._due = now + WRIST_PERIOD
+        objects = snapshot.perceived.objects if snapshot.perceived else ()
+        picture = wrist_picture(snapshot.wrist_image, objects, self._controls.robot.hand_eye)
+        if _differs(picture, self._image.image):
+            self._image.image = picture
+
+
+def _hand_lines(status: TeleopStatus | None) -> list[str]:
+    if status is None:
+        return [markup.row("Hand", "no tracker", Tone.WARN)]
+    if status.state is TeleopState.NO_CAMERA:
+        return [markup.row("Hand", "no camera", Tone.WARN), markup.note(status.advice)]
+    pinch = ("closed", Tone.GOOD) if status.closed else ("open", Tone.PLAIN)
+    return [
+        markup.row(
+            "Hand", status.state.replace("_", " "), Tone.GOOD if status.state is TeleopState.DRIVING else Tone.WARN
+        ),
+        markup.meter("Pinch", round(status.pinch, 1), *pinch),
+    ]
+
+
+def _add_picture(gui: viser.GuiApi) -> viser.GuiImageHandle:
+    return gui.add_image(np.zeros((1, 1, 3), np.uint8), format="jpeg", jpeg_quality=80, visible=False)
+
+
+def _differs(new: Picture, old: Picture) -> bool:
+    if new.shape != old.shape:
+        return True
+    change = np.maximum(new, old) - np.minimum(new, old)
+    return bool(change.max() > _NOTICEABLE or change.mean() > 1)

@@ -1,0 +1,63 @@
+"""What a ray from the pointer means on the table."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gh_core.poses import Pose
+from gh_core.robot import Vector
+from gh_core.state import Scene, SceneObject
+from gh_core.tasks import TABLE_HALF_WIDTH, Task
+
+
+class Ray(NamedTuple):
+    origin: Vector
+    direction: Vector
+
+    def at_height(self, z: float) -> tuple[float, float] | None:
+        """Where it crosses that level, if it ever does."""
+        (x, y, height), (dx, dy, dz) = self
+        if (z - height) * dz <= 0:
+            return None
+        return x + dx * (z - height) / dz, y + dy * (z - height) / dz
+
+
+def pick_table(ray: Ray) -> tuple[float, float] | None:
+    point = ray.at_height(0.0)
+    return point if point and max(map(abs, point)) <= TABLE_HALF_WIDTH else None
+
+
+def pick_object(ray: Ray, task: Task, scene: Scene) -> SceneObject | None:
+    """The nearest object on the ray. One in the gripper is looked through."""
+    hits = [
+        (distance, item)
+        for item in scene.objects
+        if item.name in task.objects and not item.held
+        if (distance := _distance_to_box(ray, item.pose, task.objects[item.name].size)) is not None
+    ]
+    return min(hits, key=lambda hit: hit[0])[1] if hits else None
+
+
+def _distance_to_box(ray: Ray, centre: Pose, size: Vector) -> float | None:
+    origin = np.array(Pose(*ray.origin, 0.0).relative_to(centre)[:3])
+    direction = np.array(Pose(*ray.direction, 0.0).relative_to(Pose(0.0, 0.0, 0.0, centre.yaw))[:3])
+    faces = np.outer((-0.5, 0.5), size)
+    crossings = (faces - origin) / np.where(np.abs(direction) < 1e-12, 1e-12, direction)
+    enters, leaves = crossings.min(axis=0).max(), crossings.max(axis=0).min()
+    return float(enters) if 0 <= enters <= leaves else None
+
+
+class Drag:
+    """An object slides under the pointer, keeping hold of the point where it was grabbed."""
+
+    def __init__(self, start: Pose, grabbed: Vector, size: Vector) -> None:
+        self._start, self._grabbed = start, grabbed
+        self._reach = TABLE_HALF_WIDTH - max(size[:2]) / 2
+
+    def pose(self, ray: Ray) -> Pose | None:
+        """It stops at the table's edge. None while the pointer is above the horizon."""
+        point = ray.at_height(self._grabbed[2])
+        if point is None or not np.isfinite(point).all():
+            return None
+        x, y = np.clip(np.add(self._start[:2], point) - self._grabbed[:2], -self._reach, self._reach).tolist()
+        return self._start._replace(x=x, y=y)

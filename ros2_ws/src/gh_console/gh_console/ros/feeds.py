@@ -1,0 +1,76 @@
+"""The streams that the console shows, subscribed to only while somebody is looking."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from geometry_msgs.msg import PoseStamped, WrenchStamped
+from sensor_msgs.msg import CompressedImage, Image, JointState
+
+from gh_console.snapshot import Preview, RecorderStatus, Snapshot
+from gh_core import topics
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot
+from gh_core.ros import interfaces, messages
+from gh_core.ros.images import rgb_from_message
+from gh_core.ros.node import GraphNode, Mailbox
+from gh_interfaces import msg
+
+
+class Feeds:
+    """Fills `snapshot` when polled. The middleware drops all but the newest messages, before they reach Python."""
+
+    def __init__(self, node: GraphNode, robot: Robot, snapshot: Snapshot, *, with_operator: bool) -> None:
+        self._node, self._snapshot = node, snapshot
+        self._feeds: dict[str, tuple[Mailbox, Callable[[Any], object]]] = {}
+        self._landmarks: deque[msg.HandLandmarks] = deque(maxlen=15)
+        self._mirror(JointState, robot.topics.joint_states, "joints", lambda m: messages.joints_from_message(m, robot))
+        self._mirror(PoseStamped, topics.TCP_POSE, "tool", lambda m: messages.pose_from_message(m.pose))
+        self._mirror(msg.ToolCommand, topics.COMMAND, "applied", interfaces.command_from_message)
+        self._mirror(WrenchStamped, robot.topics.wrench, "wrench", messages.wrench_from_message)
+        self._mirror(msg.SimTruth, topics.SIM_TRUTH, "truth", interfaces.truth_from_message)
+        self._mirror(msg.SceneObjects, topics.SCENE_OBJECTS, "perceived", interfaces.scene_from_message)
+        self._mirror(Image, robot.topics.colour, "wrist_image", rgb_from_message)
+        self._subscribe(DiagnosticArray, topics.DIAGNOSTICS, self._on_diagnostics, depth=50)
+        if with_operator:
+            self._subscribe(msg.HandLandmarks, topics.HAND_LANDMARKS, self._landmarks.append, depth=10)
+            self._mirror(CompressedImage, topics.HAND_PREVIEW, "preview", self._preview)
+            self._mirror(msg.TeleopStatus, topics.TELEOP_STATUS, "teleop", interfaces.teleop_status_from_message)
+            self._mirror(msg.RecorderStatus, topics.RECORDER_STATUS, "recorder", _recorder_status)
+
+    def poll(self, *only: str) -> None:
+        """Take what has come on the given topics, or on all of them."""
+        for topic in only or self._feeds:
+            mailbox, callback = self._feeds[topic]
+            for message in mailbox.take():
+                try:
+                    callback(message)
+                except (GhostHandsError, ValueError) as error:
+                    self._snapshot.health.report(topic, str(error), self._node.now(), periodic=False)
+
+    def close(self) -> None:
+        for mailbox, _ in self._feeds.values():
+            mailbox.close()
+
+    def _mirror(self, kind: type, topic: str, field: str, convert: Callable[[Any], object]) -> None:
+        self._subscribe(kind, topic, lambda message: setattr(self._snapshot, field, convert(message)), depth=1)
+
+    def _subscribe(self, kind: type, topic: str, callback: Callable[[Any], object], depth: int) -> None:
+        self._feeds[topic] = Mailbox(self._node, kind, topic, depth), callback
+
+    def _preview(self, message: CompressedImage) -> Preview:
+        """With the landmarks of the same frame, or the nearest if those were lost."""
+        stamp = messages.stamp_of(message)
+        nearest = min(self._landmarks, key=lambda other: abs(messages.stamp_of(other) - stamp), default=None)
+        return Preview(bytes(message.data), interfaces.hand_frame_from_message(nearest) if nearest else None)
+
+    def _on_diagnostics(self, message: DiagnosticArray) -> None:
+        for status in message.status:
+            problem = "" if status.level == DiagnosticStatus.OK else status.message
+            self._snapshot.health.report(status.name, problem, self._node.now())
+
+
+def _recorder_status(message: msg.RecorderStatus) -> RecorderStatus:
+    stamp, problems = messages.stamp_of(message), tuple(message.problems)
+    return RecorderStatus(stamp, message.recording, message.seconds, message.kept, message.folder, problems)

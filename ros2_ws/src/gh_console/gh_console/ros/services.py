@@ -1,0 +1,51 @@
+"""The graph's services, for threads other than the one that spins the node."""
+
+from typing import Any
+
+from std_srvs.srv import SetBool, Trigger
+
+from gh_core import topics
+from gh_core.poses import Pose
+from gh_core.ros.node import GraphNode
+from gh_core.ros.services import EpisodeReset, call
+from gh_interfaces.srv import MoveObject
+
+
+class GraphServices:
+    def __init__(self, node: GraphNode) -> None:
+        self._start = node.create_client(Trigger, topics.RECORDER_START)
+        self._keep = node.create_client(Trigger, topics.RECORDER_KEEP)
+        self._discard = node.create_client(Trigger, topics.RECORDER_DISCARD)
+        self._stop = node.create_client(Trigger, topics.CONTROLLER_STOP)
+        self._resume = node.create_client(Trigger, topics.CONTROLLER_RESUME)
+        self._clutch = node.create_client(SetBool, topics.TELEOP_CLUTCH)
+        self._move = node.create_client(MoveObject, topics.SIM_MOVE_OBJECT)
+        self._reset = EpisodeReset(node)
+
+    def start_recording(self) -> str:
+        return _ask(self._start)
+
+    def keep(self) -> str:
+        return _ask(self._keep, timeout=30.0)
+
+    def discard(self) -> str:
+        return _ask(self._discard)
+
+    def reset(self) -> str:
+        return f"Layout {self._reset()}"
+
+    def stop(self) -> str:
+        return _ask(self._stop)
+
+    def resume(self) -> str:
+        return _ask(self._resume)
+
+    def clutch(self, engaged: bool) -> str:
+        return _ask(self._clutch, SetBool.Request(data=engaged))
+
+    def move_object(self, name: str, pose: Pose) -> str:
+        return _ask(self._move, MoveObject.Request(name=name, x=float(pose.x), y=float(pose.y), yaw=float(pose.yaw)))
+
+
+def _ask(client: Any, request: object = None, timeout: float = 10.0) -> str:
+    return str(call(client, request, timeout).message)

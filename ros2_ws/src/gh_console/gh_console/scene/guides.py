@@ -1,0 +1,68 @@
+"""Depth cues: a drop line, the gripper's footprint, and a ghost of the commanded pose."""
+
+import math
+
+import numpy as np
+import viser
+
+from gh_console.controls import Controls
+from gh_console.scene.placing import show_at
+from gh_core.poses import Array, Pose
+
+WHITE, GREEN, GHOST = (235, 240, 250), (74, 222, 128), (125, 200, 255)
+_LIFT = 0.003
+"""Of the footprint, to show on top of a pad."""
+
+
+class Guides:
+    def __init__(self, scene: viser.SceneApi, controls: Controls) -> None:
+        self._controls = controls
+        task = controls.task
+        length, width, _ = task.objects[task.goals[0].move].size
+        self._marks = {
+            aligned: _lines(scene, f"/guides/{aligned}", _footprint(length * 0.65, width * 0.65), colour)
+            for aligned, colour in ((False, WHITE), (True, GREEN))
+        }
+        # A line of unit length, scaled to reach the table.
+        self._drop = _lines(scene, "/guides/drop", np.array([[(0.0, 0.0, 0.0), (0.0, 0.0, 1.0)]]), WHITE)
+        self._ghost = scene.add_frame("/ghost", show_axes=False, visible=False)
+        span = controls.robot.gripper.max_opening + 0.02
+        scene.add_box("/ghost/palm", GHOST, (0.02, span, 0.018), opacity=0.4, position=(0.0, 0.0, 0.068))
+        self._fingers = {
+            side: scene.add_box(f"/ghost/{side}", GHOST, (0.018, 0.01, 0.07), opacity=0.4) for side in (-1, 1)
+        }
+
+    def draw(self) -> None:
+        tool, aim = self._controls.snapshot.tool, self._controls.alignment
+        below = tool._replace(z=_LIFT) if tool else None
+        for aligned, mark in self._marks.items():
+            show_at(mark, below if aligned == bool(aim and aim.centred and aim.turned) else None)
+        show_at(self._drop, below._replace(yaw=0.0) if below else None)
+        if tool:
+            self._drop.scale = (1.0, 1.0, max(round(tool.z - _LIFT, 3), 0.001))
+        self._draw_ghost(tool)
+
+    def _draw_ghost(self, tool: Pose | None) -> None:
+        """Hidden once the gripper has caught up, when it would only blur it."""
+        command = self._controls.commanded
+        if not command or not tool or (command.pose.distance_to(tool) < 0.003 and _turn(command.pose, tool) < 0.03):
+            show_at(self._ghost, None)
+            return
+        show_at(self._ghost, command.pose)
+        for side, finger in self._fingers.items():
+            show_at(finger, Pose(0.0, side * (command.opening / 2 + 0.004), 0.025, 0.0))
+
+
+def _turn(a: Pose, b: Pose) -> float:
+    return abs(math.remainder(a.yaw - b.yaw, math.tau))
+
+
+def _footprint(x: float, y: float) -> Array:
+    """A frame a little larger than the object, with a tick on each side where a finger is."""
+    corners = [(x, y, 0.0), (-x, y, 0.0), (-x, -y, 0.0), (x, -y, 0.0)]
+    ticks = [((0.0, side * y, 0.0), (0.0, side * 1.6 * y, 0.0)) for side in (-1, 1)]
+    return np.array([*zip(corners, corners[1:] + corners[:1], strict=True), *ticks])
+
+
+def _lines(scene: viser.SceneApi, name: str, points: Array, colour: tuple[int, int, int]) -> viser.LineSegmentsHandle:
+    return scene.add_line_segments(name, points, colour, thickness=2.0, thickness_units="screen", visible=False)

@@ -1,0 +1,49 @@
+"""The task's objects. In a simulator they can be dragged."""
+
+from functools import partial
+
+import viser
+
+from gh_console.controls import Controls
+from gh_console.errands import Post
+from gh_console.picking import Drag, Ray
+from gh_console.scene.placing import show_at
+from gh_core.robot import Vector
+
+
+class Objects:
+    def __init__(self, scene: viser.SceneApi, controls: Controls, post: Post) -> None:
+        self._controls, self._post = controls, post
+        self._boxes = {name: self._add(scene, index, name) for index, name in enumerate(controls.task.objects)}
+        self._drags: dict[str, Drag] = {}
+
+    def draw(self) -> None:
+        seen = self._controls.snapshot.scene.by_name()
+        for name, box in self._boxes.items():
+            show_at(box, seen[name].pose if name in seen else None)
+
+    def _add(self, scene: viser.SceneApi, index: int, name: str) -> viser.BoxHandle:
+        shape = self._controls.task.objects[name]
+        red, green, blue = (round(255 * share) for share in shape.colour)
+        box = scene.add_box(f"/objects/{index}", (red, green, blue), shape.size, visible=False)
+
+        async def on_drag(event: viser.SceneNodeDragEvent[viser.BoxHandle]) -> None:  # Async keeps events in order.
+            # viser reports a point on a plane that faces the camera; the ray through it is the pointer's.
+            x, y, z = event.client.camera.position.tolist()
+            ray = Ray((x, y, z), (event.end_position[0] - x, event.end_position[1] - y, event.end_position[2] - z))
+            if event.phase == "start":
+                self._post(partial(self._grab, name, event.start_position))
+            self._post(partial(self._slide, name, ray))
+
+        box.on_drag("left")(on_drag)
+        return box
+
+    def _grab(self, name: str, point: Vector) -> None:
+        truth = self._controls.snapshot.truth
+        self._drags.pop(name, None)
+        if truth and (item := truth.scene.by_name().get(name)):
+            self._drags[name] = Drag(item.pose, point, self._controls.task.objects[name].size)
+
+    def _slide(self, name: str, ray: Ray) -> None:
+        if name in self._drags and (pose := self._drags[name].pose(ray)):
+            self._controls.move_object(name, pose)

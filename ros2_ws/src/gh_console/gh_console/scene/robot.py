@@ -1,0 +1,77 @@
+"""The robot, drawn from its profile's URDF."""
+
+from typing import Any
+
+import numpy as np
+import pinocchio
+import viser
+
+from gh_console.controls import Controls
+from gh_console.scene.placing import Wxyz, place
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot, Vector
+from gh_core.state import Joints
+
+
+class RobotModel:
+    def __init__(self, scene: viser.SceneApi, controls: Controls) -> None:
+        self._controls = controls
+        self._model, visuals = _load(controls.robot)
+        self._data = self._model.createData()
+        self._indices = [self._model.joints[self._joint(name)].idx_v for name in _names(controls.robot)]
+        self._root = scene.add_frame("/robot", show_axes=False, visible=False)
+        self._frames = [scene.add_frame(f"/robot/{index}", show_axes=False) for index in range(self._model.njoints)]
+        for index, visual in enumerate(visuals.geometryObjects):
+            place(_add_shape(scene, f"/robot/{visual.parentJoint}/{index}", visual), *_split(visual.placement))
+
+    def draw(self) -> None:
+        joints = self._controls.snapshot.joints
+        self._root.visible = joints is not None
+        if joints is not None:
+            pinocchio.forwardKinematics(self._model, self._data, self._configuration(joints))
+            for frame, placement in zip(self._frames, self._data.oMi, strict=True):
+                place(frame, *_split(placement))
+
+    def _configuration(self, joints: Joints) -> Any:
+        """Integrated from zero, because a continuous joint's position is stored as a cosine and a sine."""
+        motion = np.zeros(self._model.nv)
+        motion[self._indices] = (*joints.positions, joints.opening / 2)
+        return pinocchio.integrate(self._model, pinocchio.neutral(self._model), motion)
+
+    def _joint(self, name: str) -> int:
+        if not self._model.existJointName(name):
+            urdf, names = self._controls.robot.urdf, ", ".join(list(self._model.names)[1:])
+            raise GhostHandsError(f"{urdf}: no joint {name!r}. It has {names}; set joints in the robot profile.")
+        return int(self._model.getJointId(name))
+
+
+def _names(robot: Robot) -> tuple[str, ...]:
+    return *robot.joints, robot.gripper.joint
+
+
+def _load(robot: Robot) -> tuple[Any, Any]:
+    path, folders = str(robot.urdf), [str(folder) for folder in robot.urdf.parents]
+    try:
+        model = pinocchio.buildModelFromUrdf(path, mimic=True)
+        return model, pinocchio.buildGeomFromUrdf(model, path, pinocchio.GeometryType.VISUAL, package_dirs=folders)
+    except (ValueError, RuntimeError) as error:
+        raise GhostHandsError(f"{path}: cannot be drawn: {' '.join(str(error).split())}") from error
+
+
+def _add_shape(scene: viser.SceneApi, name: str, visual: Any) -> viser.SceneNodeHandle:
+    shape, kind = visual.geometry, type(visual.geometry).__name__
+    red, green, blue = (round(255 * share) for share in visual.meshColor[:3])
+    colour = red, green, blue
+    if kind == "Box":
+        return scene.add_box(name, colour, 2 * shape.halfSide)
+    if kind == "Sphere":
+        return scene.add_icosphere(name, shape.radius, colour, subdivisions=2)
+    if kind in ("Cylinder", "Capsule"):
+        return scene.add_cylinder(name, shape.radius, 2 * shape.halfLength, colour)
+    faces = np.array([[shape.tri_indices(face)[corner] for corner in range(3)] for face in range(shape.num_tris)])
+    return scene.add_mesh_simple(name, np.array(shape.vertices()), faces, color=colour)
+
+
+def _split(placement: Any) -> tuple[Vector, Wxyz]:
+    x, y, z, qx, qy, qz, qw = pinocchio.SE3ToXYZQUATtuple(placement)
+    return (x, y, z), (qw, qx, qy, qz)

@@ -1,0 +1,1 @@
+"""The web server, made safe for a page that drives a robot."""
