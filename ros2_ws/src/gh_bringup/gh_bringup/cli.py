@@ -10,8 +10,10 @@ from gh_core.errors import GhostHandsError
 # Each is a function of that name in gh_bringup/verbs/<name>.py. `--help` lists them in this order.
 VERBS = [
     "teleop",
+    "check",
     "convert",
     "run",
+    "hands",
 ]
 
 # Plain help text: rich's takes longer to import than everything else together, and reads brackets as markup.

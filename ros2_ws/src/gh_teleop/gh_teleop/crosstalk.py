@@ -11,7 +11,8 @@ SMOOTHING_TIME = 0.08
 FADE_TIME = 0.15
 """Longer than the motion filter's lag, so the activity outlasts the error that it stands for."""
 NOISE = 0.15
-MAX_ACTIVITY = 5.0
+MAX_REMEMBERED = 5.0
+"""So that even a snap of the fingers has faded by the time the gripper has closed."""
 
 IGNORED_BELOW, KEPT_ABOVE = 0.2, 0.5
 """A control's speed as a fraction of the fastest one's."""
@@ -28,13 +29,18 @@ class FingerActivity:
         shape = _shape(reading)
         rates = (shape - self._shape) / (dt + SMOOTHING_TIME)
         self._shape = self._shape + rates * dt
-        rate = min(float(np.abs(rates).max()) - NOISE, MAX_ACTIVITY)
-        self._activity = max(rate, self._activity * math.exp(-dt / FADE_TIME))
+        rate = float(np.abs(rates).max()) - NOISE
+        self._activity = max(rate, min(self._activity, MAX_REMEMBERED) * math.exp(-dt / FADE_TIME))
         return self._activity
 
 
 def _shape(reading: Reading) -> Array:
     return np.array([reading.gap, reading.facing, *(reading.reach * 4)[:4]])
+
+
+def agreed(estimates: list[float]) -> float:
+    """The most that every estimate supports. A push scales the whole hand; a tilt or a misread palm, only part."""
+    return max(0.0, min(estimates)) + min(0.0, max(estimates))
 
 
 def shrink(speeds: Array, allowance: Array) -> Array:

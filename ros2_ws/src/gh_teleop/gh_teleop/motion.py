@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gh_core.poses import Array, wrap
-from gh_teleop.crosstalk import FingerActivity, favour_main_axis, remove_along, shrink
+from gh_teleop.crosstalk import FingerActivity, agreed, favour_main_axis, remove_along, shrink
 from gh_teleop.one_euro import OneEuro, Smoothing
 from gh_teleop.reading import Reading
 
@@ -25,6 +25,8 @@ SMOOTHING = Smoothing(min_cutoff=1.2, beta=30.0)
 
 FINGER_CROSSTALK = np.array([0.012, 0.05, 0.012])
 """The most that slide, push and turn seem to travel while a finger moves one palm length, m."""
+SNAP = 2.5
+"""While fingers move faster than this, in palm lengths a second, nothing seen of the palm is believed."""
 DRIFT = np.array([0.002, 0.006, 0.002])
 """Slides, pushes and turns slower than this are not meant, m/s."""
 
@@ -68,26 +70,31 @@ class Motion:
 
     def __init__(self, first: Reading) -> None:
         self._last = first
-        self._path = np.zeros(4)
-        self._filter = OneEuro(SMOOTHING, self._path)
+        self._path = np.zeros(4 + len(first.spans))
+        self._filter = OneEuro(SMOOTHING, self._path, leading=4)
         self._fingers = FingerActivity(first)
 
     @property
     def hand_speed(self) -> float:
-        return math.hypot(*self._filter.velocity)
+        return self._filter.speed
 
     def update(self, reading: Reading, dt: float) -> Array:
         """The gripper's velocity, in m/s and rad/s."""
-        self._path = self._path + travel(self._last, reading)
+        other_pushes = np.log(np.divide(self._last.spans, reading.spans)) * PUSH_SCALE
+        self._path = self._path + np.concatenate([travel(self._last, reading), other_pushes])
         self._last, before = reading, self._filter.value
         velocity = (self._filter.update(self._path, dt) - before) / dt
         slide = _own_slide(velocity, reading)
-        seen = np.array([math.hypot(*slide), abs(velocity[2]), abs(velocity[3])])
-        meant = favour_main_axis(shrink(seen, DRIFT + FINGER_CROSSTALK * self._fingers.update(reading, dt)))
+        push = agreed([velocity[2], *velocity[4:]])
+        seen = np.array([math.hypot(*slide), abs(push), abs(velocity[3])])
+        activity = self._fingers.update(reading, dt)
+        if activity > SNAP:
+            return np.zeros(4)
+        meant = favour_main_axis(shrink(seen, DRIFT + FINGER_CROSSTALK * activity))
         sliding, pushing, turning = (
             gain.at(speed) * speed / raw if speed else 0.0 for gain, speed, raw in zip(GAINS, meant, seen, strict=True)
         )
-        return np.array([*slide * sliding, velocity[2] * pushing, velocity[3] * turning])
+        return np.array([*slide * sliding, push * pushing, velocity[3] * turning])
 
 
 def _own_slide(velocity: Array, reading: Reading) -> Array:

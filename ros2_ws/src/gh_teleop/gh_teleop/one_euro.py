@@ -19,20 +19,24 @@ class Smoothing:
 
 
 class OneEuro:
-    """Filters a vector with one cutoff, so that every element lags alike and directions are kept."""
+    """Filters a vector with one cutoff, so that every element lags alike and directions are kept.
 
-    def __init__(self, smoothing: Smoothing, first: Array) -> None:
-        self._smoothing = smoothing
+    The speed of the first `leading` elements sets that cutoff.
+    """
+
+    def __init__(self, smoothing: Smoothing, first: Array, leading: int | None = None) -> None:
+        self._smoothing, self._leading = smoothing, leading
         self.value = self._last = first
-        self.velocity = np.zeros_like(first)
-        """Smoothed more heavily than `value`; it sets the cutoff."""
+        self._velocity = np.zeros_like(first)
+
+    @property
+    def speed(self) -> float:
+        return math.hypot(*self._velocity[: self._leading])
 
     def update(self, sample: Array, dt: float) -> Array:
         smoothing = self._smoothing
-        self.velocity = self.velocity + _blend(smoothing.speed_cutoff, dt) * (
-            (sample - self._last) / dt - self.velocity
-        )
-        cutoff = smoothing.min_cutoff + smoothing.beta * math.hypot(*self.velocity)
+        self._velocity += _blend(smoothing.speed_cutoff, dt) * ((sample - self._last) / dt - self._velocity)
+        cutoff = smoothing.min_cutoff + smoothing.beta * self.speed
         self.value, self._last = self.value + _blend(cutoff, dt) * (sample - self.value), sample
         return self.value
 

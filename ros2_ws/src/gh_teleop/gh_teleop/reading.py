@@ -33,6 +33,8 @@ class Reading:
     """The palm's centre, in pixels from the picture's."""
     size: float
     """Root-mean-square spread of the palm's points, in pixels. In 3D, so tilting changes it little."""
+    spans: tuple[float, float, float]
+    """Other measures of size, in pixels: the palm's length, its width, and the mean from wrist to fingertips."""
     dial: float
     """From wrist to middle knuckle; radians anticlockwise from upright."""
     facing: float
@@ -63,6 +65,11 @@ def read_hand(hand: Hand, width: int, height: int, mirrored: bool = False) -> Re
         up=float(height / 2 - centre[1]),
         left=leftward * float(centre[0] - width / 2),
         size=size,
+        spans=(
+            math.dist(points[WRIST], points[MIDDLE_KNUCKLE]),
+            max(1.0, math.dist(points[INDEX_KNUCKLE], points[LITTLE_KNUCKLE])),
+            max(1.0, length * sum(reach) / len(reach)),
+        ),
         dial=math.atan2(leftward * across, -down),
         facing=_facing(points, size),
         gap=math.dist(points[THUMB_TIP], points[INDEX_TIP]) / length,

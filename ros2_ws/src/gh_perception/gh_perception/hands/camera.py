@@ -1,7 +1,7 @@
 """What the user means by `--camera`."""
 
-import os
 import re
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
@@ -34,11 +34,12 @@ def parse_camera(text: str) -> Camera:
         return Camera(CameraKind.WEBCAM, f"/dev/video{int(name)}")
     if name.startswith(("/dev/video", "/dev/v4l/")):
         return Camera(CameraKind.WEBCAM, name)
-    path = os.path.expanduser(text)
-    if os.path.isfile(path):
-        return Camera(CameraKind.VIDEO, str(Path(path).resolve()))
-    if _TOPIC.fullmatch(name) and len(name) <= _MAX_TOPIC_LENGTH and not os.path.isdir(path):
-        return Camera(CameraKind.TOPIC, name)
+    with suppress(OSError, RuntimeError):  # Too long a name, or an unknown user's home.
+        path = Path(text).expanduser()
+        if path.is_file():
+            return Camera(CameraKind.VIDEO, str(path.resolve()))
+        if _TOPIC.fullmatch(name) and len(name) <= _MAX_TOPIC_LENGTH and not path.exists():
+            return Camera(CameraKind.TOPIC, name)
     raise GhostHandsError(
         f"Camera {text!r}: no such video file. Give a webcam's number, a video file, an image topic or none."
     )

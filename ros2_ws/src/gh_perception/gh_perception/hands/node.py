@@ -98,7 +98,7 @@ class HandTrackerNode(GraphNode):
         except GhostHandsError as error:  # No model: say so, and leave the pointer and keys to drive.
             self._notice = str(error)
             self.get_logger().error(self._notice)
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001  # Raised again on the main thread, to end the node.
             self._crash = error
         finally:
             self._source.close()

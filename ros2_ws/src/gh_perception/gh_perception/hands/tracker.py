@@ -78,7 +78,7 @@ def _native_logs_hidden(hide: bool = True) -> Iterator[None]:
     sys.stderr.flush()
     original = os.dup(2)
     try:
-        with open(os.devnull, "wb") as nowhere:
+        with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)
         yield
     finally:

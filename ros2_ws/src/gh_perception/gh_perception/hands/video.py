@@ -21,7 +21,7 @@ REWIND_PAUSE = nanoseconds(0.4)
 
 class Video:
     def __init__(self, path: Path) -> None:
-        if not os.path.isfile(path):
+        if not os.path.isfile(path):  # noqa: PTH113  # Unlike pathlib, it takes any name without raising.
             raise GhostHandsError(f"{path}: no such video file.")
         self.path = path
         self._capture = self._open()

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import cast
 
 import cv2
@@ -16,7 +17,7 @@ SIZE = (640, 480)
 
 
 def open_device(device: str) -> cv2.VideoCapture | None:
-    if not os.path.exists(device):
+    if not Path(device).exists():
         return None
     capture = cv2.VideoCapture(os.path.realpath(device), cv2.CAP_V4L2)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
@@ -68,7 +69,7 @@ class Webcam:
                 self._has_worked, self._absence = True, f"The camera {self._device} has stalled; plug it in again."
 
     def _explain(self, present: bool) -> str:
-        if present and os.path.exists(self._device) and not os.access(self._device, os.R_OK | os.W_OK):
+        if present and Path(self._device).exists() and not os.access(self._device, os.R_OK | os.W_OK):
             return f"No permission to use the camera {self._device}; join the video group and log in again."
         if present:
             return f"The camera {self._device} gives no pictures; close any other program that uses it."

@@ -1,0 +1,73 @@
+"""`ghosthands hands`"""
+
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from gh_bringup.options import JsonOption, RobotOption, graph_option
+from gh_bringup.output import print_json, progress
+
+if TYPE_CHECKING:
+    from gh_core.hands import Hand
+    from gh_teleop.mapper import HandMapper
+
+
+def hands(
+    source: Annotated[Path, typer.Argument(metavar="VIDEO", help="A video file of one hand.", readable=False)],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an annotated copy of the video.")] = None,
+    tracker: Annotated[Literal["mediapipe"], typer.Option(help="What finds the hand.")] = "mediapipe",
+    mirrored: Annotated[bool, graph_option("mirrored")] = False,
+    hand_model: Annotated[str, graph_option("hand_model", "FILE")] = "",
+    robot: RobotOption = "gantry",
+    json: JsonOption = False,
+) -> None:
+    """Track a hand through a video and map it to gripper commands, without ROS."""
+    from gh_core.robot import load_robot
+    from gh_perception.hands import model_store
+    from gh_perception.hands.annotation import annotate, video_writer
+    from gh_perception.hands.tracker import MediaPipeTracker
+    from gh_perception.hands.video import Video
+    from gh_teleop.mapper import HandMapper
+
+    mapper, frames = HandMapper(load_robot(robot), mirrored), []
+    with ExitStack() as stack:
+        video = stack.enter_context(closing(Video(source)))
+        write = stack.enter_context(video_writer(out, video.rate)) if out else None
+        finder = stack.enter_context(closing(MediaPipeTracker(model_store.hand_model(hand_model))))
+        advance = stack.enter_context(progress("Tracking", video.length or None))
+        for frame in video:
+            seen = finder.track(frame)
+            mapper.update(seen)
+            frames.append(seen.hand and _describe(seen.hand, mapper))
+            if write:
+                write(annotate(frame.picture, seen.hand, mapper.status, mapper.pose))
+            advance()
+    if json:
+        about = {"tracker": tracker, "width": seen.width, "height": seen.height, "fps": video.rate}
+        print_json({**about, "frames": frames})
+    else:
+        print(_summary(frames), *([f"Wrote {out}"] if out else []), sep="\n")
+
+
+def _describe(hand: "Hand", mapper: "HandMapper") -> dict[str, Any]:
+    return {
+        "thumb": hand.pixels[4, :2].round(2).tolist(),
+        "index": hand.pixels[8, :2].round(2).tolist(),
+        "closed": mapper.status.closed,
+        "state": mapper.status.state.value,
+        "pose": list(mapper.pose),
+    }
+
+
+def _summary(frames: list[dict[str, Any] | None]) -> str:
+    found = {number: frame for number, frame in enumerate(frames) if frame}
+    states = ", ".join(f"{state} {count}" for state, count in Counter(f["state"] for f in found.values()).items())
+    lines, closed = [f"A hand in {len(found)} of {len(frames)} frames{': ' if found else ''}{states}."], False
+    for number, frame in found.items():
+        if frame["closed"] != closed:
+            closed = frame["closed"]
+            lines.append(f"Frame {number}: the gripper {'closes' if closed else 'opens'}.")
+    return "\n".join(lines)
