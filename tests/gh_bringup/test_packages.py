@@ -68,8 +68,8 @@ def test_interfaces_depend_on_the_packages_that_their_fields_name():
 def test_pyproject_lists_exactly_the_libraries_used():
     providers = packages_distributions()
     imported = {name for package in PACKAGES for name in imports_of(package) if not ROS_NAME.fullmatch(name)}
-    # pin keeps pinocchio in a prefix of its own, and OpenCV has to come through mediapipe.
-    providers |= {"pinocchio": ["pin"], "cv2": ["mediapipe"]}
+    # pin keeps its modules in a prefix of its own, and OpenCV has to come through mediapipe.
+    providers |= {"pinocchio": ["pin"], "coal": ["pin"], "cv2": ["mediapipe"]}
     used = {normalised(providers[name][0]) for name in imported}
     declared = {normalised(item) for item in PYPROJECT["project"]["dependencies"] if not item.startswith("ros-")}
     assert declared == used
