@@ -1,6 +1,7 @@
 """Puts a bag's streams on the policy's grid, by header stamp, through the sampler that the live policy uses."""
 
 from collections import defaultdict
+from functools import partial
 
 from gh_core.clock import POLICY_PERIOD, SECOND, nanoseconds, seconds
 from gh_core.errors import GhostHandsError
@@ -9,11 +10,21 @@ from gh_core.ros.interfaces import command_from_message, scene_from_message
 from gh_core.ros.messages import joints_from_message, tool_from_message, wrench_from_message
 from gh_core.state import Command, Observation, Source
 from gh_core.streams import ObservationStreams, Stream
-from gh_data.bag.definitions import decode
+from gh_data.bag.definitions import read
 from gh_data.bag.records import Record, Topic
 from gh_data.channels import OBSERVED, Channel, ChannelMatcher, episode_channels
 
 MAX_DURATION = 3600 * SECOND
+
+
+def _phase(scenes: list[int]) -> int:
+    """A stamp on the grid: exactly on scenes that keep perfect time, and just after 19 in 20 of those that jitter.
+
+    A tick a microsecond ahead of a scene would see the previous one, a whole period old.
+    """
+    half = POLICY_PERIOD // 2
+    offsets = sorted((stamp - scenes[0] + half) % POLICY_PERIOD - half for stamp in scenes)
+    return scenes[0] + offsets[len(offsets) * 19 // 20]
 
 
 class Aligner:
@@ -29,37 +40,28 @@ class Aligner:
 
     def add(self, record: Record) -> None:
         channel = self._topics[record.topic] = self._match(record.topic)
-        if channel is None:
-            return
-        try:
-            self._add(channel.role, record)
-        except AttributeError as error:
-            raise GhostHandsError(f"{record.topic.name} has a {record.topic.type} without {error.name}.") from error
-
-    def _add(self, role: str, record: Record) -> None:
-        message, streams = decode(record), self._streams
-        match role:
+        match channel and channel.role:
             case "tool":
-                streams.tool.add(tool_from_message(message))
+                self._streams.tool.add(read(record, tool_from_message))
             case "joints":
-                streams.joints.add(joints_from_message(message, self._robot))
+                self._streams.joints.add(read(record, partial(joints_from_message, robot=self._robot)))
             case "wrench":
-                streams.wrench.add(wrench_from_message(message))
+                self._streams.wrench.add(read(record, wrench_from_message))
             case "scene":
-                streams.scene.add(scene_from_message(message))
+                self._streams.scene.add(read(record, scene_from_message))
             case "command":
-                streams.command.add(command_from_message(message))
-            case _:
-                request = command_from_message(message)
+                self._streams.command.add(read(record, command_from_message))
+            case "teleop" | "policy":
+                request = read(record, command_from_message)
                 self._requests[request.source].add(request)
 
     def frames(self) -> list[tuple[Observation, Command]]:
-        """From when every stream has begun until the first sensor ends, in step with the first scene."""
+        """From when every stream has begun until the first sensor ends, in step with the scenes."""
         self._check_topics()
         streams = self._streams
         sensors = (streams.tool, streams.joints, streams.wrench, streams.scene)
         begun = max(stream.samples[0].stamp for stream in (*sensors, streams.command))
-        start = begun + (streams.scene.samples[0].stamp - begun) % POLICY_PERIOD
+        start = begun + (_phase([scene.stamp for scene in streams.scene.samples]) - begun) % POLICY_PERIOD
         end = min(stream.samples[-1].stamp for stream in sensors)
         if end - start > MAX_DURATION:
             raise GhostHandsError(f"spans {seconds(end - start):.0f} s; the limit is {seconds(MAX_DURATION):.0f} s.")

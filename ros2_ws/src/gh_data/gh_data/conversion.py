@@ -57,7 +57,7 @@ def gather(
 def _align_all(
     bags: Sequence[Path], selection: Selection, advance: Callable[[], object]
 ) -> tuple[list[_Aligned], list[LeftOut]]:
-    paths = [Path(os.path.abspath(bag)) for bag in bags]
+    paths = [Path(os.path.normpath(bag.absolute())) for bag in bags]  # Links keep the names that the user gave them.
     root = os.path.commonpath([path.parent for path in paths])
     usable: dict[str, _Aligned] = {}
     left_out = []

@@ -7,6 +7,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import Field
+
 from gh_core.robot import Robot
 from gh_core.state import Outcome
 from gh_core.tasks import Task
@@ -41,15 +43,15 @@ class Episode(Document):
     task: Task
     robot: Robot
     provenance: Provenance
-    versions: dict[str, str] = {}
+    versions: dict[str, str] = Field(default_factory=dict)
     seed: int | None = None
     outcome: Outcome | None = None
     layouts: int = 0
     """How many layouts the simulator showed. More than one means that it was reset during the episode."""
     duration_s: float = 0.0
-    sources: dict[str, int] = {}
+    sources: dict[str, int] = Field(default_factory=dict)
     """How many applied commands came from each source."""
-    topics: dict[str, TopicSummary] = {}
+    topics: dict[str, TopicSummary] = Field(default_factory=dict)
     problems: tuple[str, ...] = ()
 
 

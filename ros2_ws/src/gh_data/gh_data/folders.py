@@ -28,10 +28,10 @@ class FolderLock:
         try:
             fcntl.flock(self._descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         except OSError:
-            self.release()
+            self.close()
             raise
 
-    def release(self) -> None:
+    def close(self) -> None:
         if self._descriptor >= 0:
             os.close(self._descriptor)
             self._descriptor = -1
@@ -41,7 +41,7 @@ def claim(parent: Path) -> Path:
     """A new open episode's folder, with a number that no other process can get."""
     parent.mkdir(parents=True, exist_ok=True)
     places = (parent, parent / DISCARDED)
-    used = (_NUMBERED.match(name) for place in places if place.is_dir() for name in os.listdir(place))
+    used = (_NUMBERED.match(entry.name) for place in places if place.is_dir() for entry in place.iterdir())
     numbers = count(max((int(match[1]) for match in used if match), default=0) + 1)
     while True:
         folder = parent / f"episode_{next(numbers):04d}{OPEN}"
@@ -59,7 +59,7 @@ def is_open(path: Path) -> bool:
 
 def is_being_written(folder: Path) -> bool:
     try:
-        FolderLock(folder, wait=False).release()
+        FolderLock(folder, wait=False).close()
     except OSError as error:
         return isinstance(error, BlockingIOError)
     return False

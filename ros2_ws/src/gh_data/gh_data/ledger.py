@@ -4,6 +4,7 @@ import uuid
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from operator import attrgetter
 from pathlib import Path
 
 from gh_core.clock import SECOND, seconds
@@ -11,7 +12,7 @@ from gh_core.robot import Robot
 from gh_core.ros.interfaces import truth_from_message
 from gh_core.state import Source, Truth
 from gh_core.tasks import Task
-from gh_data.bag.definitions import decode, header_stamp
+from gh_data.bag.definitions import header_stamp, read
 from gh_data.bag.records import Record
 from gh_data.channels import OBSERVED, Channel, ChannelMatcher, episode_channels
 from gh_data.episode import Episode, Provenance, Status, TopicSummary, software_versions
@@ -95,19 +96,24 @@ class Ledger:
             return
         stamp = header_stamp(record)
         if channel.role == "command":
-            self._sources[decode(record).source] += 1
+            self._sources[read(record, attrgetter("source"))] += 1
         elif channel.role == "truth":
-            self._truth = truth_from_message(decode(record))
+            self._truth = read(record, truth_from_message)
             self._seeds.add(self._truth.seed)
         self._tallies.setdefault(channel, _Tally(stamp, stamp, record.time)).add(stamp, record.time)
         self._start, self._end = min(self._start, record.time), max(self._end, record.time)
 
     def missing(self) -> list[str]:
+        """The topics that a policy observes and that have not begun."""
         wanted = (self._channels[role] for role in OBSERVED)
-        return [f"{channel.stored_name}: no messages" for channel in wanted if channel not in self._tallies]
+        return [channel.stored_name for channel in wanted if channel not in self._tallies]
 
-    def problems(self, now: int) -> list[str]:
+    def absences(self) -> list[str]:
+        return [f"no messages on {', '.join(missing)}"] if (missing := self.missing()) else []
+
+    def problems(self, now: int = 0) -> list[str]:
         """With the streams that have begun."""
+        now = max(now, self._end)
         found = [
             f"{channel.stored_name}: {problem}"
             for channel, tally in self._tallies.items()
@@ -133,7 +139,7 @@ class Ledger:
                 "duration_s": seconds(max(self._end - self._start, 0)),
                 "sources": dict(self._sources),
                 "topics": topics,
-                "problems": (*self.missing(), *self.problems(now)),
+                "problems": (*self.absences(), *self.problems(now)),
             }
         )
 

@@ -33,7 +33,7 @@ class EpisodeWriter:
         self, parent_folder: Path, robot: Robot, task: Task, provenance: Provenance, images: bool = True
     ) -> None:
         self.ledger = Ledger(robot)
-        self.closed = False
+        self._closed = False
         self._parent, self._robot, self._images = Path(parent_folder).expanduser(), robot, images
         self._episode = new_episode(robot, task, provenance)
         self._topics = {role: channel.topic() for role, channel in episode_channels(robot).items()}
@@ -48,7 +48,7 @@ class EpisodeWriter:
             self._bag = BagWriter(self._folder, self._folder.stem)
         except OSError as error:
             shutil.rmtree(self._folder, ignore_errors=True)
-            self._lock.release()
+            self._lock.close()
             raise write_error(self._parent, error) from error
 
     def add(self, sample: Sample) -> None:
@@ -65,13 +65,13 @@ class EpisodeWriter:
         with self._writing():
             self.ledger.add(record)
             self._bag.write(record)
-        if time.monotonic() - self._flushed > FLUSH_PERIOD:
-            self.flush()
+        self.flush_if_due()
 
-    def flush(self) -> None:
-        with self._writing():
-            self._bag.flush()
-        self._flushed = time.monotonic()
+    def flush_if_due(self) -> None:
+        if time.monotonic() - self._flushed > FLUSH_PERIOD:
+            with self._writing():
+                self._bag.flush()
+            self._flushed = time.monotonic()
 
     def keep(self, now: int = 0) -> Path:
         """The episode's folder, which is on disk when this returns. `now` reveals streams that stopped early."""
@@ -88,7 +88,7 @@ class EpisodeWriter:
             return self._finish(self._parent / DISCARDED, now)
         with self._writing():
             shutil.rmtree(self._folder)
-        self._close()
+        self.close()
         return None
 
     def _finish(self, parent: Path, now: int) -> Path:
@@ -97,22 +97,23 @@ class EpisodeWriter:
             write_document(self._folder / EPISODE_FILE, self.ledger.close(self._episode, "kept", now))
             parent.mkdir(exist_ok=True)
             move_folder(self._folder, parent / self._folder.stem)
-        self._close()
+        self.close()
         return parent / self._folder.stem
 
-    def _close(self) -> None:
-        self.closed = True
-        self._bag.abandon()
-        self._lock.release()
+    def close(self) -> None:
+        """Let go without keeping or discarding. The episode stays open on disk, to be recovered."""
+        self._closed = True
+        self._bag.close()
+        self._lock.close()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        if self.closed:
+        if self._closed:
             raise RuntimeError(f"{self._folder.stem} is already closed")
         try:
             yield
         except OSError as error:
-            self._close()
+            self.close()
             raise GhostHandsError(
                 f"{write_error(self._parent, error)} `ghosthands check --repair` recovers {self._folder.name} so far."
             ) from error

@@ -1,5 +1,3 @@
-"""`ghosthands convert`"""
-
 import sys
 from enum import StrEnum
 from pathlib import Path

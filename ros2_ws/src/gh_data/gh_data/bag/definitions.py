@@ -5,13 +5,15 @@ import struct
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from gh_core.clock import SECOND
 from gh_core.errors import GhostHandsError
 from gh_data.bag.records import Record, Topic
+
+T = TypeVar("T")
 
 _IDL_TO_MSG = {"boolean": "bool", "octet": "byte", "float": "float32", "double": "float64"}
 _IDL_TYPE = re.compile(r"(?P<sequence>sequence<)?(?P<base>[\w/]+)>?(?P<array>\[\d+\])?")
@@ -52,6 +54,15 @@ def decode(record: Record) -> Any:
         return _decoder(record.topic)(record.data, record.topic.type)
     except Exception as error:  # Its generated code fails in many ways on bad input.
         raise GhostHandsError(f"a message on {record.topic.name} is not a valid {record.topic.type}.") from error
+
+
+def read(record: Record, convert: Callable[[Any], T]) -> T:
+    """Decode, and convert to a plain type."""
+    message = decode(record)
+    try:
+        return convert(message)
+    except (AttributeError, TypeError, ValueError) as error:
+        raise GhostHandsError(f"{record.topic.name} has another definition of {record.topic.type}: {error}.") from error
 
 
 @lru_cache(maxsize=256)

@@ -47,7 +47,8 @@ class BagWriter:
         text = yaml.dump({"rosbag2_bagfile_information": self._metadata()}, Dumper=_DUMPER, sort_keys=False)
         write_file(self._path.with_name(METADATA), text)
 
-    def abandon(self) -> None:
+    def close(self) -> None:
+        """Let go of the file, finished or not."""
         with suppress(OSError):
             self._file.close()
 

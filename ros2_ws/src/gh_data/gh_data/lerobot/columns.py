@@ -1,7 +1,7 @@
 """A demonstration as table columns, and back.
 
-LeRobot's policies take every `observation.*` and `action*` column as float32 input or output. The `raw.*` columns, which
-they ignore, hold the whole state at full precision; GhostHands reads only those.
+LeRobot's policies take every `observation.*` and `action*` column as float32 input or output. The `raw.*` columns,
+which they ignore, hold the whole state at full precision; GhostHands reads only those.
 """
 
 from collections.abc import Iterator, Sequence

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from gh_core.robot import Robot
 from gh_core.state import Outcome
@@ -42,5 +42,5 @@ class Manifest(Document):
     episodes: tuple[Entry, ...]
     left_out: tuple[LeftOut, ...]
     versions: dict[str, str]
-    data_files: dict[str, str] = {}
+    data_files: dict[str, str] = Field(default_factory=dict)
     """Each file's SHA-256, in the order of the frames."""

@@ -1,0 +1,120 @@
+"""The recorder node."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
+from std_srvs.srv import Trigger
+
+from gh_core import topics
+from gh_core.errors import GhostHandsError
+from gh_core.ros.messages import header
+from gh_core.ros.node import RELIABLE, GraphNode, run_node
+from gh_data.bag.definitions import message_class
+from gh_data.channels import Channel, episode_channels
+from gh_data.recorder import Arrival, Recorder
+from gh_interfaces.msg import RecorderStatus
+
+DRAIN_PERIOD = 0.1
+QUEUE = 300
+"""Messages a topic: ten seconds at the control rate, for when the disk or the machine is busy."""
+
+
+class _Polled(ReentrantCallbackGroup):  # type: ignore[misc]
+    """Hides subscriptions from the executor, whose waking for each message costs far more than storing it."""
+
+    def can_execute(self, entity: object) -> bool:
+        return False
+
+
+class RecorderNode(GraphNode):
+    def __init__(self) -> None:
+        super().__init__("recorder")
+        robot, task = self.robot_parameter(), self.task_parameter()
+        folder = Path(self.parameter("bags", "bags", "The folder that episodes are saved in."))
+        record = self.parameter("record", False, "Start an episode at once, and keep it at exit.")
+        webcam = self.parameter("record_webcam", False, "Save the webcam's pictures in each episode too.")
+        self._recorder = Recorder(folder, robot, task)
+        for news in self._recorder.recover():
+            self.get_logger().warning(news)
+        # Subscribed from the start, since discovery takes long enough to lose an episode's first messages.
+        self._polled = _Polled()
+        channels = (channel for channel in episode_channels(robot).values() if webcam or channel.role != "webcam")
+        self._queues = {channel.role: self._subscribe(channel) for channel in channels}
+        self._statuses = self.create_publisher(RecorderStatus, topics.RECORDER_STATUS, RELIABLE)
+        self.create_service(Trigger, topics.RECORDER_START, partial(self._serve, self._recorder.start))
+        self.create_service(Trigger, topics.RECORDER_KEEP, partial(self._serve, self._recorder.keep))
+        self.create_service(Trigger, topics.RECORDER_DISCARD, partial(self._serve, self._recorder.discard))
+        self.create_timer(DRAIN_PERIOD, self._drain)
+        self.create_timer(0.5, self._publish_status)
+        if record:
+            self._recorder.start(time.time_ns())
+        elif problem := self.problem():
+            self.get_logger().warning(problem)
+
+    def problem(self) -> str:
+        self._drain()
+        return "; ".join(self._recorder.problems(time.time_ns()))
+
+    def close(self) -> None:
+        self._drain()
+        if self._recorder.recording:
+            try:
+                self.get_logger().info(self._recorder.keep(time.time_ns()))
+            except GhostHandsError as error:
+                self.get_logger().error(str(error))
+
+    def _subscribe(self, channel: Channel) -> Subscription:
+        reliability = ReliabilityPolicy.BEST_EFFORT if channel.from_driver else ReliabilityPolicy.RELIABLE
+        qos = QoSProfile(depth=QUEUE, reliability=reliability)
+        kind = message_class(channel.type)
+        return self.create_subscription(kind, channel.name, lambda _: None, qos, callback_group=self._polled, raw=True)
+
+    def _arrivals(self) -> Iterator[Arrival]:
+        for role, queue in self._queues.items():
+            with queue.handle:
+                while taken := queue.handle.take_message(queue.msg_type, True):
+                    data, info = taken
+                    yield Arrival(info["received_timestamp"] or time.time_ns(), role, data)
+
+    def _drain(self) -> None:
+        was_recording = self._recorder.recording
+        self._recorder.add(sorted(self._arrivals()), time.time_ns())
+        if was_recording and not self._recorder.recording:
+            self.get_logger().error(self.problem())
+            self._publish_status()
+
+    def _serve(self, act: Callable[[int], str], _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        self._drain()  # So that an episode holds exactly what arrived between its start and its end.
+        try:
+            response.message, response.success = act(time.time_ns()), True
+        except GhostHandsError as error:
+            response.message = str(error)
+        self.get_logger().info(response.message)
+        self._publish_status()
+        return response
+
+    def _publish_status(self) -> None:
+        self._drain()  # Queued messages are not a stall.
+        recorder, now = self._recorder, time.time_ns()
+        status = RecorderStatus(
+            header=header(self.now(), ""),
+            recording=recorder.recording,
+            seconds=recorder.elapsed(now),
+            kept=recorder.kept,
+            folder=str(recorder.folder),
+            problems=recorder.problems(now),
+        )
+        self._statuses.publish(status)
+
+
+def main() -> None:
+    run_node(RecorderNode)
+
+
+if __name__ == "__main__":
+    main()
