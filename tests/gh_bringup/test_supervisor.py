@@ -88,3 +88,9 @@ def test_nodes_get_text_as_given_stay_on_localhost_and_keep_off_stdout(direct):
     assert supervisor.wait() == 0
     assert supervisor.stdout == ""
     assert f"finisher has LOCALHOST 1 {bags!r}" in supervisor.stderr
+
+
+def test_a_ctrl_c_that_was_held_back_during_imports_ends_the_node_cleanly(live, wait_until):
+    node = live.start(["env", "--block-signal=INT", sys.executable, "-m", "gh_bringup.node"])
+    wait_until(lambda: not Path(f"/proc/{node.pid}/cmdline").read_text().startswith("env"), "env to start Python")
+    assert (node.stop(signal.SIGINT), node.stderr) == (0, "")

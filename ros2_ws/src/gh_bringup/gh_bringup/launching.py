@@ -9,7 +9,7 @@ from launch_ros.actions import Node
 from gh_bringup import preflight
 from gh_bringup.graphs import ARGUMENTS, NODE_ENVIRONMENT, Graph, NodeSpec, Values
 from gh_bringup.launch_arguments import from_text, to_text
-from gh_bringup.processes import death_notice
+from gh_bringup.processes import GRACE, death_notice
 
 
 def launch_description(graph: Graph) -> LaunchDescription:
@@ -42,6 +42,9 @@ def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
             parameters=[node.parameters(values)],
             additional_env=NODE_ENVIRONMENT,
             output="screen",
+            # Ctrl-C during imports would give a traceback, so it waits until the node has a handler for it.
+            prefix=f"env --block-signal=INT {given.get('launch-prefix', '')}",
+            sigterm_timeout=str(GRACE),
             on_exit=on_exit,
         )
 

@@ -13,6 +13,9 @@ from gh_bringup.graphs import NODE_ENVIRONMENT, NodeSpec, Values
 
 Process = subprocess.Popen[bytes]
 
+GRACE = 15.0
+"""Seconds that the nodes get to close, which includes saving an episode."""
+
 _PR_SET_PDEATHSIG = 1
 _STDERR = 2
 
@@ -36,12 +39,12 @@ def start(node: NodeSpec, values: Values) -> Process:
     )
 
 
-def stop(processes: Iterable[Process], grace: float) -> None:
-    """Ask them all at once, and kill those that are still there after `grace` seconds."""
+def stop(processes: Iterable[Process]) -> None:
+    """Ask them all at once, and kill those that are still there after the grace period."""
     running = [process for process in processes if process.poll() is None]
     for process in running:
         process.terminate()
-    deadline = time.monotonic() + grace
+    deadline = time.monotonic() + GRACE
     for process in running:
         try:
             process.wait(max(0.0, deadline - time.monotonic()))

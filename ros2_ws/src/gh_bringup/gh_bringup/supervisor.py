@@ -15,8 +15,6 @@ from gh_bringup.graphs import Graph, NodeSpec, Values
 from gh_bringup.processes import Process
 from gh_core.errors import GhostHandsError
 
-GRACE = 15.0
-"""Seconds that the nodes get to close, which includes saving an episode."""
 POLL_PERIOD = 0.1
 MAX_DOMAIN = 232
 
@@ -80,7 +78,7 @@ def _ending(node: NodeSpec, status: int) -> Ending:
 
 def _close(running: list[tuple[NodeSpec, Process]]) -> bool:
     alive = [(node, process) for node, process in running if process.returncode is None]
-    processes.stop((process for _, process in alive), GRACE)
+    processes.stop(process for _, process in alive)
     if any(process.returncode < 0 for _, process in running):
         processes.clean_shared_memory()
     # A node that is still importing has no handler yet, and nothing to close: it simply dies of the signal.

@@ -120,6 +120,9 @@ def run_node(create: Callable[[], GraphNode]) -> None:
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: signals.append(received))
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])  # The launch files hold it back during imports.
+    if signals:
+        return
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         _spin(create(), until=lambda: bool(signals))
