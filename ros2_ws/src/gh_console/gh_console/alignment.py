@@ -9,6 +9,8 @@ from gh_core.tasks import Task
 
 CLEARANCE = 0.06
 """Of the fingertips over the tallest object when travelling, m. Leaves room for a carried one."""
+MARGIN = 0.7
+"""The share of the task's tolerances that counts as lined up, since a release shifts the object a little."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ def align(task: Task, scene: Scene, tool: Pose) -> Alignment | None:
         step.base.name,
         step.item.held,
         offset,
-        centred=math.hypot(offset.x, offset.y) <= task.success.strict_distance,
-        turned=abs(offset.yaw) <= task.success.yaw,
+        centred=math.hypot(offset.x, offset.y) <= MARGIN * task.success.strict_distance,
+        turned=abs(offset.yaw) <= MARGIN * task.success.yaw,
         level=abs(offset.z) <= item.height / 5,
     )
 

@@ -32,6 +32,11 @@ class EpisodeFlow:
         self.stage: Stage | None = None
         self.recording = False
         self.solved = False
+        self._discarded = False
+
+    @property
+    def can_undo(self) -> bool:
+        return self._discarded and not self.recording
 
     @property
     def offered(self) -> bool:
@@ -52,7 +57,11 @@ class EpisodeFlow:
             self._begin(*([Stage.RESET] if self.solved else []), Stage.START)
 
     def keep(self) -> None:
-        self._finish(Stage.KEEP)
+        """Straight after a discard, the recorder takes this as an undo."""
+        if self.can_undo:
+            self._begin(Stage.KEEP)
+        else:
+            self._finish(Stage.KEEP)
 
     def discard(self) -> None:
         self._finish(Stage.DISCARD)
@@ -94,5 +103,5 @@ class EpisodeFlow:
         if stages[0] is Stage.RESET:
             self.solved = False
         else:
-            self.recording = stages[0] is Stage.START
+            self.recording, self._discarded = stages[0] is Stage.START, stages[0] is Stage.DISCARD
         self._run(stages[1:])

@@ -10,6 +10,7 @@ from gh_console.panels.aim import AimPanel
 from gh_console.panels.banner import Banner
 from gh_console.panels.cameras import WebcamPanel, WristPanel
 from gh_console.panels.driving import DrivingPanel
+from gh_console.panels.problems import ProblemsPanel
 from gh_console.panels.recording import RecordingPanel
 from gh_console.panels.status import StatusPanel
 from gh_console.panels.stop import StopPanel
@@ -45,7 +46,7 @@ def lay_out(server: LocalServer, controls: Controls, post: Post, mode: Mode, *, 
     set_stage(server)
     parts: list[Part] = [RobotModel(scene, controls), Objects(scene, controls, post), Guides(scene, controls)]
     parts += [Banner(gui, controls, advise_operator if teleop else advise_spectator), StopPanel(gui, controls, post)]
-    parts += [StatusPanel(gui, controls)]
+    parts += [StatusPanel(gui, controls), ProblemsPanel(gui, controls)]
     if teleop:
         parts += [RecordingPanel(gui, controls, post), DrivingPanel(gui, controls, post), Gizmo(scene, controls, post)]
 

@@ -16,9 +16,9 @@ from gh_core.state import SceneObject
 Picture = NDArray[np.uint8]
 """RGB."""
 
-WRIST_SIDE = 320
+WRIST_SIDE = 240
 """The longer side of the enlarged wrist view, pixels."""
-WHITE, GREEN, AMBER = (255, 255, 255), (74, 222, 128), (251, 191, 36)
+WHITE, BLUE, GREEN, AMBER = (255, 255, 255), (20, 70, 255), (74, 222, 128), (251, 191, 36)
 _FINGERTIPS = [4, 8]
 _SHIFT = 4  # OpenCV takes fractions of a pixel as fixed point.
 
@@ -46,7 +46,7 @@ def wrist_picture(image: Picture, objects: Iterable[SceneObject], hand_eye: Hand
     for item in objects:
         if corners := len(item.outline) // 2:
             outline = np.reshape(item.outline[: 2 * corners], (corners, 2))
-            _draw(picture, [(outline + 0.5) * scale - 0.5], GREEN if item.held else WHITE, 2)
+            _draw(picture, [(outline + 0.5) * scale - 0.5], GREEN if item.held else BLUE, 2)
     right, down = hand_eye.transform()[0, :2]  # The tool's x, along the image's axes.
     return np.ascontiguousarray(np.rot90(picture, round(math.atan2(right, -down) / (math.pi / 2))))
 

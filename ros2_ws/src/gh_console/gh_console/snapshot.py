@@ -18,7 +18,6 @@ class RecorderStatus:
     seconds: float = 0.0
     kept: int = 0
     folder: str = ""
-    problems: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def add_hotkey(
 
 
 def add_action(
-    gui: viser.GuiApi, post: Post, label: str, key: str, action: Callable[[], None], colour: Colour | None = GREY
+    gui: viser.GuiApi, post: Post, label: str, key: str, action: Callable[[], None], colour: Colour = GREY
 ) -> viser.GuiButtonHandle:
     """A button and its hotkey. The key works even while the button is greyed, so that the console can say why not."""
     add_hotkey(gui, post, label, key, action)

@@ -1,4 +1,4 @@
-"""The task, who is driving, the gripper, the wrist force, and what is wrong."""
+"""The task, who is driving, the gripper and the wrist force."""
 
 import math
 
@@ -31,7 +31,6 @@ class StatusPanel:
 
     def draw(self) -> None:
         controls, snapshot = self._controls, self._controls.snapshot
-        problems = snapshot.health.problems(controls.clock())
         self._html.content = markup.block(
             "status",
             markup.row("Task", controls.task.name + (f", layout {snapshot.truth.seed}" if snapshot.truth else "")),
@@ -39,7 +38,6 @@ class StatusPanel:
             markup.row("Driving", *_DRIVERS[snapshot.driver]),
             self._gripper(),
             self._force(),
-            *(markup.note(f"{name}: {problem}", Tone.WARN) for name, problem in problems.items()),
         )
 
     def _gripper(self) -> str:

@@ -72,5 +72,4 @@ class Feeds:
 
 
 def _recorder_status(message: msg.RecorderStatus) -> RecorderStatus:
-    stamp, problems = messages.stamp_of(message), tuple(message.problems)
-    return RecorderStatus(stamp, message.recording, message.seconds, message.kept, message.folder, problems)
+    return RecorderStatus(messages.stamp_of(message), message.recording, message.seconds, message.kept, message.folder)

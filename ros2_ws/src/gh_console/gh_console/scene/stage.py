@@ -8,8 +8,8 @@ import viser
 from gh_core.tasks import TABLE_HALF_WIDTH
 
 # Straight behind the table, so that left on the screen is the table's left and up the screen is forward.
-EYE = (-0.92, 0.0, 0.86)
-LOOK_AT = (-0.03, 0.0, 0.12)
+EYE = (-0.98, 0.0, 0.76)
+LOOK_AT = (-0.05, 0.0, 0.13)
 FIELD_OF_VIEW = math.radians(40)
 """Vertical."""
 
@@ -23,8 +23,8 @@ def set_stage(server: viser.ViserServer) -> None:
     scene.add_light_ambient("/lights/fill", intensity=1.3)
     scene.add_light_directional("/lights/key", intensity=2.0, position=(-0.5, 0.7, 1.5))
     width = 2 * TABLE_HALF_WIDTH
-    scene.add_box("/table", (74, 83, 100), (width, width, 0.02), position=(0.0, 0.0, -0.0105))
-    scene.add_line_segments("/grid", _grid(), (104, 114, 133), thickness=1.0, thickness_units="screen")
+    scene.add_box("/table", (58, 66, 82), (width, width, 0.02), position=(0.0, 0.0, -0.0105))
+    scene.add_line_segments("/grid", _grid(), (88, 98, 117), thickness=1.0, thickness_units="screen")
 
 
 def _grid() -> np.typing.NDArray[np.float64]:

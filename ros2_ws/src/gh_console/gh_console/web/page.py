@@ -5,6 +5,8 @@ import json
 from gh_console.web.server import LocalServer
 
 _STYLE = """
+canvas[data-engine] { background: linear-gradient(#8d99ad, #59647a) !important; }
+img[src^="blob:"] { max-height: 240px; margin: 0 auto; border-radius: 6px; }
 .gh { font-size: 13px; line-height: 1.45; padding: 2px 10px 8px; overflow-wrap: anywhere; }
 .gh-row { display: flex; align-items: center; justify-content: space-between; gap: 10px; min-height: 23px; }
 .gh-row > :first-child { flex: none; }
@@ -18,9 +20,11 @@ _STYLE = """
   margin: 6px 0 2px; }
 .gh kbd { font: 600 11px/18px Inter, sans-serif; display: inline-block; min-width: 20px; padding: 0 5px;
   margin-left: 3px; text-align: center; border-radius: 4px; background: #3a4150; color: #fff; }
-.gh-banner { position: fixed; top: 14px; left: 50%; transform: translateX(-50%); z-index: 5; pointer-events: none;
+.gh-banner, #gh-problems { position: fixed; left: 50%; transform: translateX(-50%); z-index: 5; pointer-events: none;
   width: max-content; max-width: max(calc(100vw - 620px), 200px); padding: 10px 18px; border-radius: 10px;
-  background: #11151cec; border-left: 4px solid currentColor; box-shadow: 0 4px 18px #0007; }
+  background: #11151cec; }
+.gh-banner { top: 14px; border-left: 4px solid currentColor; }
+#gh-problems { bottom: 8px; padding: 5px 14px; font-size: 12px; max-height: 20vh; overflow: hidden; }
 .gh-banner.gh-plain { color: #60a5fa; }
 .gh-banner b { display: block; font-size: 16px; font-weight: 600; color: #fff; }
 .gh-banner span { display: block; color: #c3cad6; }

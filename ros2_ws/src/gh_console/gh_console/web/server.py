@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import io
+import logging
 import socket
 from http import HTTPStatus
 from typing import Any
@@ -25,6 +26,8 @@ class LocalServer(viser.ViserServer):
 
     def __init__(self, port: int) -> None:
         listener, guarded = _listen(port), []
+        # A browser's spare connection or a port check closes without a request, which websockets logs as a crash.
+        logging.getLogger("websockets.server").addFilter(lambda record: record.msg != "opening handshake failed")
 
         def guarded_serve(handler: Any, _host: str, _port: int, *, process_request: Any, **options: Any) -> serve:
             def check(connection: ServerConnection, request: Request) -> Any:

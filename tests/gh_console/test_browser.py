@@ -1,0 +1,257 @@
+"""A real Chromium against the live graph. Every wait is on state, so a loaded machine only makes these slower."""
+
+import http.server
+import json
+import math
+import threading
+
+import numpy as np
+import pytest
+import viser
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from playwright.sync_api import expect
+
+from gh_console.scene import gizmo, stage
+from gh_core import topics
+from gh_core.poses import Pose
+from gh_core.ros.interfaces import command_from_message, command_to_message, truth_from_message
+from gh_core.state import Command, Source
+from gh_interfaces.msg import SimTruth, ToolCommand
+
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Operator:
+    """Acts through the page alone, and checks the result on the graph's topics."""
+
+    def __init__(self, page, live, wait_until):
+        self.page, self.wait_until = page, wait_until
+        self.truths = live.collect(SimTruth, topics.SIM_TRUTH)
+        self.commands = live.collect(ToolCommand, topics.COMMAND)
+        self.requested, self.errors = [], []
+        page.on("request", lambda request: self.requested.append(request.url))
+        page.on("pageerror", lambda error: self.errors.append(error.message))
+
+    def open(self, port):
+        self.page.goto(f"http://127.0.0.1:{port}/?fixedDpr=0.2")  # Software WebGL pays for every pixel.
+        self.page.add_style_tag(content=".mantine-Notification-root { display: none }")  # It warns of just that.
+        self.wait_until(lambda: self.truths and self.commands, "the simulator and the controller")
+
+    @property
+    def truth(self):
+        return truth_from_message(self.truths[-1])
+
+    @property
+    def applied(self):
+        return command_from_message(self.commands[-1])
+
+    def where(self, name):
+        return self.truth.scene.by_name()[name].pose
+
+    def sees(self, text, where="advice"):
+        expect(self.page.locator(f"#gh-{where}")).to_contain_text(text)
+
+    def press(self, key, times=1):
+        for _ in range(times):
+            self.page.keyboard.press(key)
+
+    def pixel(self, x, y, z):
+        """Of a point in the table frame. This holds only while the view has not moved."""
+        canvas = self.page.locator("canvas[data-engine]").bounding_box()
+        ahead = np.subtract(stage.LOOK_AT, stage.EYE) / math.dist(stage.LOOK_AT, stage.EYE)
+        right = np.array([0.0, -1.0, 0.0])
+        offset = np.subtract((x, y, z), stage.EYE)
+        scale = canvas["height"] / 2 / math.tan(stage.FIELD_OF_VIEW / 2) / (offset @ ahead)
+        return (
+            canvas["x"] + canvas["width"] / 2 + scale * (offset @ right),
+            canvas["y"] + canvas["height"] / 2 - scale * (offset @ np.cross(right, ahead)),
+        )
+
+    def click(self, name):
+        self.page.mouse.click(*self.pixel(*self.where(name)[:3]))
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.pixel(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(*end), steps=6)
+        self.page.mouse.up()
+
+    def arrives(self, pose, within=1e-3):
+        self.wait_until(lambda: math.dist(self.applied.pose[: len(pose)], pose) < within, f"the arm to reach {pose}")
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 1000, "height": 440})
+    page.set_default_timeout(PATIENCE_MS)
+    yield page
+    page.close()
+
+
+@pytest.fixture
+def operator(page, live, wait_until):
+    return Operator(page, live, wait_until)
+
+
+def test_pointer_and_keys_complete_a_pick_and_place_that_is_recorded_and_kept(operator, live, free_port, tmp_path):
+    bags = tmp_path / "<b>bags & *more*"
+    graph = live.command("teleop", "--camera", "none", "--no-browser", "--port", free_port, "--bags", bags)
+    graph.wait_for_output("Ready")
+    operator.open(free_port)
+    operator.sees("No camera")
+    operator.sees(bags.name, "recording")
+    operator.sees("Click the cube")
+    operator.page.get_by_role("button", name="Record (R)").click()
+    operator.sees("● recording", "recording")
+
+    cube, pad = operator.where("cube"), operator.where("pad")
+    operator.click("cube")
+    operator.arrives((cube.x, cube.y, 0.10))
+    operator.press("s", 8)
+    operator.arrives((cube.x, cube.y, 0.02))
+    operator.sees("Press Space to grasp the cube")
+    operator.press("Space")
+    operator.sees("holding the cube", "status")
+
+    operator.sees("nobody", "status")  # So the click below is a fresh takeover, which must not open the gripper.
+    operator.click("pad")
+    operator.arrives((pad.x, pad.y, 0.10), within=0.004)
+    operator.sees("Press S to go down")
+    operator.press("s", 7)
+    operator.press("Shift+S", 4)
+    operator.arrives((pad.x, pad.y, 0.022), within=0.004)
+    operator.sees("Press Space to let go")
+    operator.press("Space")
+    operator.sees("Keep it (K)")
+    operator.press("k")
+
+    operator.sees("layout 1", "status")
+    operator.sees("Kept 1", "recording")
+    operator.sees("● recording", "recording")
+    operator.sees("Click the cube")
+    operator.press("x")
+    operator.sees("idle", "recording")
+    assert graph.stop() in (0, 130)
+    assert "Traceback" not in graph.stderr
+    (saved,) = bags.glob("episode_*/episode.json")
+    episode = json.loads(saved.read_text())
+    assert episode["outcome"]["strict_success"]
+    assert episode["provenance"]["kind"] == "pointer"
+    assert episode["seed"] == 0
+    assert not operator.errors
+    assert all(url.startswith((f"http://127.0.0.1:{free_port}/", "blob:", "data:")) for url in operator.requested)
+
+
+def start(live, port, mode):
+    live.node("gh_sim.node")
+    live.node("gh_control.node")
+    live.node("gh_console.node", port=port, browser=False, mode=mode)
+    live.wait_until_up("sim", "controller", "console")
+
+
+def test_keys_and_the_gizmo_move_the_arm_the_way_the_view_shows_until_it_is_stopped(operator, live, free_port):
+    start(live, free_port, "teleop")
+    operator.open(free_port)
+    operator.sees("Click the cube")
+    x, y, z, _ = operator.applied.pose
+    for key, times in (("ArrowUp", 3), ("ArrowLeft", 2), ("Shift+ArrowRight", 1), ("s", 10), ("a", 2), ("d", 2)):
+        operator.press(key, times)
+    x, y, z = x + 0.03, y + 0.018, z - 0.10
+    operator.arrives((x, y, z, 0.0), within=1e-4)
+
+    operator.sees("nobody", "status")
+    arrow = z + gizmo.HEIGHT + 0.7 * gizmo.SIZE
+    operator.drag((x, y, arrow), (x, y, arrow - 0.05))
+    operator.arrives((x, y, z - 0.05), within=0.005)
+    operator.sees("nobody", "status")
+    z = operator.applied.pose.z
+    square = (x + 0.3 * gizmo.SIZE, y + 0.3 * gizmo.SIZE, z + gizmo.HEIGHT)
+    operator.drag(square, np.add(square, (0.05, -0.08, 0.0)))
+    operator.arrives((x + 0.05, y - 0.08, z), within=0.008)
+
+    operator.sees("nobody", "status")
+    operator.press("Escape")
+    operator.sees("Stopped")
+    held = operator.applied.pose
+    operator.press("w", 5)
+    operator.press("g")
+    operator.sees("nobody", "status")
+    operator.press("Shift+S")
+    operator.arrives(held._replace(z=held.z - 0.002), within=1e-4)
+
+
+def test_a_spectator_of_a_policy_can_drag_the_objects_and_is_told_of_problems(operator, live, free_port, wait_until):
+    start(live, free_port, "policy")
+    requests = live.probe.create_publisher(ToolCommand, topics.POLICY_COMMAND, 1)
+    pose = Pose(-0.24, 0.0, 0.40, 0.0)
+
+    def drive():
+        now = live.probe.get_clock().now().nanoseconds
+        requests.publish(command_to_message(Command(now, Source.POLICY, pose, 0.08)))
+
+    live.probe.create_timer(0.1, drive)
+    operator.open(free_port)
+    operator.sees("Drag the cube or the pad")
+    expect(operator.page.get_by_role("button", name="Stop (Esc)")).to_be_visible()
+    expect(operator.page.locator("#gh-recording, #gh-hand, #gh-keys")).to_have_count(0)
+    expect(operator.page.locator(".tabler-icon-share")).to_have_count(0)
+
+    for name, (dx, dy) in (("cube", (0.08, -0.05)), ("pad", (0.06, 0.04))):
+        before = operator.where(name)
+        top = (before.x, before.y, 2 * before.z)
+        operator.drag(top, np.add(top, (dx, dy, 0.0)))
+        goal = before._replace(x=before.x + dx, y=before.y + dy)
+        wait_until(lambda name=name, goal=goal: operator.where(name).distance_to(goal) < 0.01, f"the {name} to move")
+        assert operator.where(name).yaw == pytest.approx(before.yaw, abs=0.02)
+
+    report = DiagnosticStatus(level=DiagnosticStatus.ERROR, name="driver", message="<i>cable</i> & *plug* loose")
+    reports = live.probe.create_publisher(DiagnosticArray, topics.DIAGNOSTICS, 1)
+    live.probe.create_timer(0.5, lambda: reports.publish(DiagnosticArray(status=[report])))
+    operator.sees(f"driver: {report.message}", "problems")
+
+    def listeners():
+        return [info.node_name for info in live.probe.get_subscriptions_info_by_topic(topics.SIM_TRUTH)]
+
+    assert "console" in listeners()
+    operator.page.close()
+    wait_until(lambda: "console" not in listeners(), "the console to stop listening once nobody is looking")
+
+
+CONNECT = """([url, protocol]) => new Promise((resolve) => {
+  const socket = new WebSocket(url, protocol);
+  socket.onopen = () => resolve("open");
+  socket.onerror = () => resolve("refused");
+})"""
+
+
+@pytest.fixture
+def other_site():
+    class Blank(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Blank) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        yield site.server_port
+        site.shutdown()
+
+
+def test_a_page_from_another_origin_cannot_connect(page, server, other_site):
+    socket = [f"ws://127.0.0.1:{server.get_port()}", f"viser-v{viser.__version__}"]
+    page.goto(f"http://127.0.0.1:{other_site}")
+    assert page.evaluate(CONNECT, socket) == "refused"
+    page.goto(f"{server.url}/?fixedDpr=0.1")
+    assert page.evaluate(CONNECT, socket) == "open"
+
+
+def test_the_page_cannot_be_pointed_at_another_server(page, server, other_site):
+    page.goto(f"{server.url}/?fixedDpr=0.1")
+    blocked = """(url) => new Promise((resolve) => {
+      document.addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+      new WebSocket(url);
+      setTimeout(() => resolve("allowed"), 60000);
+    })"""
+    assert page.evaluate(blocked, f"ws://127.0.0.1:{other_site}") == "connect-src"

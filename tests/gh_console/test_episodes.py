@@ -1,0 +1,88 @@
+from gh_console.snapshot import RecorderStatus
+
+
+def succeed(bench):
+    bench.controls.flow.record()
+    assert bench.answer() == ["start_recording"]
+    bench.show(success=True)
+    return bench.controls.flow
+
+
+def test_keeping_a_success_lays_out_the_next_scene_and_records_again(bench):
+    flow = succeed(bench)
+    assert flow.offered
+    assert bench.answer() == []
+    flow.keep()
+    assert bench.answer() == ["keep", "reset", "start_recording"]
+    assert flow.recording
+
+
+def test_discarding_a_success_goes_on_too(bench):
+    succeed(bench).discard()
+    assert bench.answer() == ["discard", "reset", "start_recording"]
+
+
+def test_late_reports_from_the_last_layout_do_not_offer_the_new_episode(bench):
+    flow = succeed(bench)
+    bench.controls.snapshot.recorder = RecorderStatus(bench.now, recording=False)
+    flow.keep()
+    bench.answer()
+    bench.controls.refresh()
+    assert flow.recording
+    assert not flow.offered
+
+
+def test_pressing_keep_twice_keeps_once(bench):
+    flow = succeed(bench)
+    flow.keep()
+    flow.keep()
+    assert bench.answer().count("keep") == 1
+
+
+def test_a_failed_save_stops_the_round_and_says_why(bench):
+    bench.refusals["keep"] = "The disk is full."
+    flow = succeed(bench)
+    flow.keep()
+    assert bench.answer() == ["keep"]
+    assert bench.controls.notice == "The disk is full."
+    assert flow.offered
+
+
+def test_reset_never_throws_a_success_away(bench):
+    succeed(bench).reset()
+    assert bench.answer() == []
+    assert "Keep" in bench.controls.notice
+
+
+def test_reset_starts_an_unfinished_episode_over(bench):
+    flow = bench.controls.flow
+    flow.reset()
+    assert bench.answer() == ["reset"]
+    flow.record()
+    bench.answer()
+    flow.reset()
+    assert bench.answer() == ["discard", "reset", "start_recording"]
+
+
+def test_discarding_an_unfinished_episode_ends_the_round_and_can_be_undone(bench):
+    flow = bench.controls.flow
+    flow.record()
+    bench.answer()
+    flow.discard()
+    assert bench.answer() == ["discard"]
+    flow.keep()
+    assert bench.answer() == ["keep"]
+    flow.keep()
+    assert bench.answer() == []
+
+
+def test_recording_never_starts_on_a_solved_layout(bench):
+    bench.show(success=True)
+    bench.controls.flow.record()
+    assert bench.answer() == ["reset", "start_recording"]
+
+
+def test_an_episode_started_from_the_command_line_is_offered_too(bench):
+    bench.controls.snapshot.recorder = RecorderStatus(bench.now, recording=True)
+    bench.show(success=True)
+    assert bench.controls.flow.offered

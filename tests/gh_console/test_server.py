@@ -1,0 +1,92 @@
+import http.client
+import socket
+import threading
+
+import msgspec
+import pytest
+import viser
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from gh_console.web.guard import refusal
+from gh_console.web.server import LocalServer
+from gh_core.errors import GhostHandsError
+
+
+def open_socket(server, origin):
+    url = f"ws://127.0.0.1:{server.get_port()}"
+    return connect(url, origin=origin, subprotocols=[f"viser-v{viser.__version__}"], proxy=None, open_timeout=60)
+
+
+def get(server, host):
+    connection = http.client.HTTPConnection("127.0.0.1", server.get_port(), timeout=60)
+    connection.request("GET", "/", headers={"Host": host})
+    with connection.getresponse() as response:
+        response.read()
+        return response
+
+
+@pytest.mark.parametrize("host", ["localhost:8080", "127.0.0.1:9000", "LOCALHOST", "[::1]:8080"])
+def test_loopback_names_are_accepted_on_any_port(host):
+    assert not refusal([host], [])
+    assert not refusal([host], [f"http://{host}"])
+
+
+@pytest.mark.parametrize("hosts", [[], ["localhost.example.com"], ["localhost:80@example.com"], ["localhost"] * 2])
+def test_other_hosts_are_refused(hosts):
+    assert refusal(hosts, [])
+
+
+def test_only_the_consoles_own_origin_gets_a_websocket(server):
+    for origin in ("http://example.com", "null", "http://127.0.0.1:1", f"{server.url}.example.com"):
+        with pytest.raises(InvalidStatus, match="403"):
+            open_socket(server, origin)
+    with open_socket(server, server.url) as own:
+        assert own.recv(timeout=60)
+
+
+def test_the_page_is_not_served_under_a_foreign_name_or_into_a_frame(server):
+    assert get(server, "example.com").status == 403
+    page = get(server, "localhost")
+    assert page.status == 200
+    assert "frame-ancestors 'none'" in page.getheader("Content-Security-Policy")
+
+
+def test_it_listens_on_loopback_only_and_prints_nothing(monkeypatch, capfd):
+    bound, create = [], socket.create_server
+    monkeypatch.setattr(socket, "create_server", lambda address: bound.append(create(address)) or bound[-1])
+    server = LocalServer(0)
+    assert bound[0].getsockname() == ("127.0.0.1", server.get_port())
+    socket.create_connection(bound[0].getsockname()).close()
+    get(server, "localhost")
+    server.stop()
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_page_cannot_ask_for_a_share_tunnel(server, monkeypatch):
+    tunnels, handled, refuse = [], threading.Event(), server.request_share_url
+
+    def request():
+        try:
+            refuse()
+        finally:
+            handled.set()
+
+    monkeypatch.setattr("viser._viser.ViserTunnel", lambda *arguments: tunnels.append(arguments))
+    monkeypatch.setattr(server, "request_share_url", request)
+    with open_socket(server, server.url) as page:
+        page.send(msgspec.msgpack.encode({"type": "ShareUrlRequest"}))
+        assert handled.wait(60)
+    assert not tunnels
+
+
+def test_a_taken_port_ends_the_node_with_one_line(server, live):
+    node = live.node("gh_console.node", port=server.get_port(), browser=False)
+    assert node.wait() == 2
+    (line,) = node.stderr.splitlines()
+    assert line.startswith(f"Port {server.get_port()}: already in use")
+
+
+def test_a_number_that_is_no_port_is_refused():
+    with pytest.raises(GhostHandsError, match="not a port number"):
+        LocalServer(70_000)
