@@ -95,4 +95,4 @@ class Aligner:
                 return f"The bag has {', '.join(alike)}; set topics.{key} in a robot profile and pass --robot."
         names = sorted({topic.name for topic in self._topics})
         listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
-        return f"The bag has {listed or 'no messages'}; record these topics too."
+        return f"The bag has {listed}; record the missing topics too." if names else "The bag is empty."

@@ -42,8 +42,8 @@ def check(
 
 
 def _line(report: "Report", repair: bool) -> str:
-    facts = [f"{report.messages} messages on {len(report.topics)} topics", f"{report.duration_s:.1f} s"]
-    facts += filter(None, (report.task, report.provenance, report.seed is not None and f"seed {report.seed}"))
+    facts = [f"{report.messages} messages", f"{report.duration_s:.1f} s"]
+    facts += filter(None, (report.task, report.provenance, None if report.seed is None else f"seed {report.seed}"))
     if report.outcome:
         facts.append("success" if report.outcome.success else f"failed ({report.outcome.failure})")
     sentences = [f"{report.path}: {', '.join(facts)}"]
