@@ -4,42 +4,38 @@ from collections.abc import Iterator
 
 from gh_core.hands import HandFrame
 from gh_core.robot import Robot
-from gh_core.ros import images, interfaces, messages
+from gh_core.ros import images, interfaces
 from gh_core.ros.serialization import serialize
 from gh_core.state import Command, Joints, Scene, Source, ToolFrame, Truth, Wrench, WristImages
+from gh_data import packing
 
 Sample = Joints | Wrench | ToolFrame | Scene | Truth | WristImages | HandFrame | Command
 
 
 def encode(sample: Sample, robot: Robot) -> list[tuple[str, bytes]]:
     """Each message's channel role and CDR."""
-    return [(role, serialize(message)) for role, message in _messages(sample, robot)]
+    match sample:
+        case Joints():
+            return [("joints", packing.pack_joints(sample, robot))]
+        case Wrench():
+            return [("wrench", packing.pack_wrench(sample, robot))]
+        case ToolFrame():
+            return [("tool", packing.pack_tool(sample))]
+        case Command():
+            return [("command", packing.pack_command(sample))]
+        case Scene():
+            return [("scene", packing.pack_scene(sample))]
+        case Truth():
+            return [("truth", packing.pack_truth(sample))]
+        case HandFrame():
+            return [("landmarks", serialize(interfaces.hand_frame_to_message(sample)))]
+        case WristImages():
+            return [(role, serialize(message)) for role, message in _camera_messages(sample, robot.hand_eye.frame)]
+    raise TypeError(f"An episode has no topic for {type(sample).__name__}")
 
 
 def encode_request(command: Command) -> tuple[str, bytes]:
-    return "policy" if command.source is Source.POLICY else "teleop", serialize(interfaces.command_to_message(command))
-
-
-def _messages(sample: Sample, robot: Robot) -> Iterator[tuple[str, object]]:
-    match sample:
-        case Joints():
-            yield "joints", messages.joints_to_message(sample, robot)
-        case Wrench():
-            yield "wrench", messages.wrench_to_message(sample, robot)
-        case ToolFrame():
-            yield "tool", messages.tool_to_message(sample)
-        case Command():
-            yield "command", interfaces.command_to_message(sample)
-        case Scene():
-            yield "scene", interfaces.scene_to_message(sample)
-        case Truth():
-            yield "truth", interfaces.truth_to_message(sample)
-        case HandFrame():
-            yield "landmarks", interfaces.hand_frame_to_message(sample)
-        case WristImages():
-            yield from _camera_messages(sample, robot.hand_eye.frame)
-        case _:
-            raise TypeError(f"An episode has no topic for {type(sample).__name__}")
+    return "policy" if command.source is Source.POLICY else "teleop", packing.pack_command(command)
 
 
 def _camera_messages(view: WristImages, frame: str) -> Iterator[tuple[str, object]]:
