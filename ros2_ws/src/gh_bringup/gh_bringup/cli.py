@@ -10,9 +10,13 @@ from gh_core.errors import GhostHandsError
 # Each is a function of that name in gh_bringup/verbs/<name>.py. `--help` lists them in this order.
 VERBS = [
     "teleop",
+    "run",
+    "demos",
     "check",
     "convert",
-    "run",
+    "train",
+    "evaluate",
+    "study",
     "hands",
 ]
 

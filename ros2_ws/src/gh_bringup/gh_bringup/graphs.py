@@ -34,10 +34,9 @@ ARGUMENTS = {
     "record_webcam": Argument(False, "Save the webcam's pictures in each episode too."),
     "port": Argument(8080, "The console's port, on this machine only."),
     "browser": Argument(True, "Open the console in a browser."),
-    "checkpoint": Argument("", "A checkpoint folder. Without one, the shipped policy runs."),
+    "checkpoint": Argument("", "A checkpoint folder, or module:Class. Without one, the shipped policy runs."),
     "episodes": Argument(10, "How many layouts to try."),
     "first_seed": Argument(FIRST_TEST, "The first layout's seed."),
-    "suite": Argument("held-out", "The test suite."),
     "results": Argument("", "A JSON file to write the scores to."),
     "duration": Argument(0.0, "Stop this many seconds after every node is up. Zero runs until Ctrl-C."),
 }
@@ -103,7 +102,7 @@ TELEOP = Graph(
     own_arguments=("duration",),
 )
 
-_TRIALS = ("checkpoint", "episodes", "first_seed", "suite", "results")
+_TRIALS = ("checkpoint", "episodes", "first_seed", "results")
 POLICY = Graph(
     (
         NodeSpec("sim", "gh_sim.node", _WORLD),

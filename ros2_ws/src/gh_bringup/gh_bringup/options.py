@@ -19,3 +19,9 @@ RobotOption = Annotated[str, graph_option("robot", "NAME|FILE")]
 PortOption = Annotated[int, graph_option("port", "N")]
 BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help=ARGUMENTS["browser"].help)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout, and nothing else.")]
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", metavar="N", min=1, max=256, help="Processes to use. Default: one a core.")
+]
+StepsOption = Annotated[
+    int | None, typer.Option("--steps", metavar="N", min=1, max=10**7, help="Training steps. Default: the model's own.")
+]

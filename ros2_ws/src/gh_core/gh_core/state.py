@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from gh_core.poses import Pose, Transform, pose_of
+from gh_core.poses import Array, Pose, Transform, pose_of
 
 
 class Source(StrEnum):
@@ -94,6 +94,11 @@ class Intrinsics:
     cx: float
     cy: float
 
+    def rays(self) -> Array:
+        """(height, width, 3): each pixel's point at unit depth, in the optical frame."""
+        u, v = np.meshgrid(np.arange(self.width), np.arange(self.height))
+        return np.stack(((u - self.cx) / self.fx, (v - self.cy) / self.fy, np.ones(u.shape)), axis=-1)
+
 
 @dataclass(frozen=True, slots=True)
 class WristImages:
@@ -129,6 +134,13 @@ class Scene:
 
     def by_name(self) -> dict[str, SceneObject]:
         return {item.name: item for item in self.objects}
+
+
+class Failure(StrEnum):
+    NEVER_GRASPED = "never_grasped"
+    DROPPED = "dropped"
+    MISPLACED = "misplaced"
+    TIMED_OUT = "timed_out"
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,10 +71,10 @@ class Lockstep:
             raise RuntimeError("A stream did not begin at the reset.")
         return observation
 
-    def request(self, command: Command, disturbed: Pose | None = None) -> None:
-        """The listener hears `command`. With `disturbed`, the controller is sent there instead."""
+    def request(self, command: Command, executed: Command | None = None) -> None:
+        """The listener hears `command`. Given `executed`, the controller gets that in its place."""
         command = replace(command, stamp=self.now + MICROSECOND)
-        self._controller.request(command if disturbed is None else replace(command, pose=disturbed), command.stamp)
+        self._controller.request(executed or command, command.stamp)
         if self._listener:
             self._listener.add_request(command)
 

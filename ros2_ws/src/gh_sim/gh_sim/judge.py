@@ -1,11 +1,10 @@
 """Scores an episode from true poses, ten times a second."""
 
 from collections.abc import Collection
-from enum import StrEnum
 
 from gh_core.clock import POLICY_RATE
 from gh_core.poses import Pose, wrap
-from gh_core.state import Outcome, Scene
+from gh_core.state import Failure, Outcome, Scene
 from gh_core.tasks import Task
 
 REST_DISTANCE = 0.0005
@@ -15,13 +14,6 @@ LIFT = 0.005
 """m. A held object that has risen this far has been grasped."""
 DROP = 0.02
 """m. An object that falls further than this on leaving the fingers has been dropped."""
-
-
-class Failure(StrEnum):
-    NEVER_GRASPED = "never_grasped"
-    DROPPED = "dropped"
-    MISPLACED = "misplaced"
-    TIMED_OUT = "timed_out"
 
 
 class Judge:

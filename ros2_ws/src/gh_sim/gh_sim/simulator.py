@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gh_control.kinematics import Kinematics
 from gh_control.servo import Servo
 from gh_core.errors import GhostHandsError
-from gh_core.poses import Pose
+from gh_core.poses import Pose, Transform
 from gh_core.robot import Robot
 from gh_core.state import Joints, Scene, SceneObject, Truth, Wrench, WristImages
 from gh_core.tasks import TABLE_HALF_WIDTH, Task
@@ -16,6 +17,7 @@ from gh_sim.arm import Arm
 from gh_sim.camera import WristCamera, mounting_error
 from gh_sim.judge import Judge
 from gh_sim.layouts import draw_layout
+from gh_sim.renderer import Renderer
 from gh_sim.world import PHYSICS_RATE, World
 
 DT = 1 / PHYSICS_RATE
@@ -88,6 +90,10 @@ class Simulator:
 
     def capture(self, stamp: int) -> WristImages:
         return self._camera.capture(self._kinematics.forward(self._arm.encoders()[0]), stamp)
+
+    def photograph(self, renderer: Renderer, camera: Transform) -> NDArray[np.uint8]:
+        """For people to look at. It leaves the episode, and its noise, as they were."""
+        return renderer.render(self._world.client, camera).colour
 
     def judge(self, stamp: int) -> Truth:
         """The true state and the outcome so far. Call it once each policy step: it counts time at rest."""

@@ -10,9 +10,9 @@ from gh_sim.layouts import Layout
 
 PHYSICS_RATE = 120
 OBJECT_FRICTION = 0.7
-TABLE = TaskObject.model_construct(
-    shape="box", size=(2 * TABLE_HALF_WIDTH + 0.1, 2 * TABLE_HALF_WIDTH + 0.1, 0.04), mass=0, colour=(0.8, 0.78, 0.73)
-)
+TABLE_EDGE = TABLE_HALF_WIDTH + 0.05
+"""A margin lets an object at the very limit still lie flat."""
+TABLE = TaskObject.model_construct(shape="box", size=(2 * TABLE_EDGE, 2 * TABLE_EDGE, 0.04), mass=0, colour=(0, 0, 0))
 
 
 class World:
@@ -21,7 +21,6 @@ class World:
         self.client: int = pb.connect(pb.DIRECT)
         self.close = weakref.finalize(self, pb.disconnect, self.client)
         self.bodies: dict[str, int] = {}
-        self.table = -1
 
     def rebuild(self, layout: Layout) -> None:
         """From nothing: that repeats bit for bit, and posing the old bodies again does not."""
@@ -34,15 +33,17 @@ class World:
             warmStartingFactor=0.85,
             physicsClientId=self.client,
         )
-        self.table = self._add(TABLE, Pose(0, 0, -TABLE.height / 2, 0))
+        self._add(TABLE, Pose(0, 0, -TABLE.height / 2, 0), opacity=0)  # The camera draws the table itself.
         self.bodies = {name: self._add(self._task.objects[name], pose) for name, pose in layout.items()}
 
-    def _add(self, item: TaskObject, pose: Pose) -> int:
+    def _add(self, item: TaskObject, pose: Pose, opacity: float = 1) -> int:
         client, half = self.client, [side / 2 for side in item.size]
         body: int = pb.createMultiBody(
             item.mass,
             pb.createCollisionShape(pb.GEOM_BOX, halfExtents=half, physicsClientId=client),
-            pb.createVisualShape(pb.GEOM_BOX, halfExtents=half, rgbaColor=(*item.colour, 1), physicsClientId=client),
+            pb.createVisualShape(
+                pb.GEOM_BOX, halfExtents=half, rgbaColor=(*item.colour, opacity), physicsClientId=client
+            ),
             pose[:3],
             pb.getQuaternionFromEuler((0, 0, pose.yaw)),
             useMaximalCoordinates=True,

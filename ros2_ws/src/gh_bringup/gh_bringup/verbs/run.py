@@ -15,7 +15,6 @@ def run(
     checkpoint: Annotated[str, typer.Argument(help=ARGUMENTS["checkpoint"].help, show_default=False)] = "",
     episodes: Annotated[int, graph_option("episodes", "N")] = 10,
     first_seed: Annotated[int, graph_option("first_seed", "N")] = FIRST_TEST,
-    suite: Annotated[str, graph_option("suite", "NAME")] = "held-out",
     task: TaskOption = "place",
     robot: RobotOption = "gantry",
     port: PortOption = 8080,
@@ -25,7 +24,13 @@ def run(
     """Run a policy on the live graph, and score it."""
     flags = {name: value for name, value in locals().items() if name in ARGUMENTS}
     from gh_bringup.supervisor import run_graph
+    from gh_core.robot import load_robot
+    from gh_core.tasks import load_task
+    from gh_lab.tables import results_table
+    from gh_policy.loading import load_policy
 
+    # Two nodes load the policy. Trying it here first gives one line about a bad one, not two.
+    load_policy(checkpoint, load_task(task), load_robot(robot)).refuse_seen(range(first_seed, first_seed + episodes))
     with tempfile.TemporaryDirectory(prefix="ghosthands-") as folder:
         results = Path(folder, "results.json")
         if ending := run_graph(POLICY, {**flags, "results": str(results)}):
@@ -36,9 +41,5 @@ def run(
         report = json.loads(results.read_bytes())
     if as_json:
         print_json(report)
-        return
-    for row in report["results"]:
-        print(
-            f"{row['policy']}, {row['episodes']} {row['suite']} layouts: "
-            f"{row['success']:.0%} success, {row['strict_success']:.0%} strict"
-        )
+    else:
+        print(results_table(report["results"]))

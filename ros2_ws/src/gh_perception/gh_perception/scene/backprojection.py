@@ -25,10 +25,7 @@ class Evidence:
     """(M, 2) points near it that lie beyond. Hidden surroundings give none, so occlusion misleads nobody."""
 
 
-@lru_cache(maxsize=4)
-def _rays(camera: Intrinsics) -> Array:
-    u, v = np.meshgrid(np.arange(camera.width), np.arange(camera.height))
-    return np.stack(((u - camera.cx) / camera.fx, (v - camera.cy) / camera.fy, np.ones(u.shape)), axis=-1)
+_rays = lru_cache(maxsize=4)(Intrinsics.rays)
 
 
 def gather_evidence(images: WristImages, label: int, camera: Transform) -> Evidence | None:

@@ -1,0 +1,49 @@
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gh_bringup.options import JsonOption, RobotOption, TaskOption, WorkersOption
+from gh_bringup.output import print_json, progress
+
+
+class Style(StrEnum):
+    CLEAN = "clean"
+
+
+def demos(
+    count: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="How many layouts to demonstrate.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to add the episodes to.")],
+    _style: Annotated[Style, typer.Option("--style", case_sensitive=False, help="How it drives.")] = Style.CLEAN,
+    first_seed: Annotated[
+        int, typer.Option(metavar="S", min=0, max=2**30, help="The first layout. Validation ones start at 10000.")
+    ] = 0,
+    images: Annotated[bool, typer.Option(help="Save the wrist images, which training does not need.")] = True,
+    task: TaskOption = "place",
+    robot: RobotOption = "gantry",
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Make synthetic demonstrations, as bags."""
+    from gh_core.robot import load_robot
+    from gh_core.tasks import load_task
+    from gh_lab.demos import DemoJob
+    from gh_lab.workers import run_jobs
+
+    job = DemoJob(load_task(task), load_robot(robot), out.expanduser(), images)
+    seeds, bags, failed = range(first_seed, first_seed + count), [], []
+    with progress("Demonstrating", count) as advance:
+        for seed, bag in zip(seeds, run_jobs(job, seeds, workers), strict=True):
+            if bag is None:
+                failed.append(seed)
+            else:
+                bags.append(str(bag))
+            advance()
+    if failed:
+        print(f"The demonstrator failed on these layouts, which are left out: {failed}", file=sys.stderr)
+    if json:
+        print_json({"bags": bags, "failed_seeds": failed})
+    else:
+        print(f"{out}: added {len(bags)} synthetic episodes.")

@@ -1,0 +1,77 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gh_bringup.options import JsonOption, RobotOption, TaskOption, WorkersOption
+from gh_bringup.output import print_json, progress
+from gh_core.errors import GhostHandsError
+from gh_lab.suites import SUITE_SPAN, Suite
+
+
+class View(StrEnum):
+    CAMERA = "camera"
+    TRUTH = "truth"
+
+
+_POLICIES = "Checkpoint folders, or your own policies as module:Class. Default: the shipped policy."
+
+
+def evaluate(
+    policies: Annotated[list[str] | None, typer.Argument(metavar="[CHECKPOINT...]", help=_POLICIES)] = None,
+    suite: Annotated[
+        list[Suite] | None, typer.Option(case_sensitive=False, help="Repeat for several. Default: all four.")
+    ] = None,
+    episodes: Annotated[int, typer.Option(metavar="N", min=1, max=SUITE_SPAN, help="Layouts in each suite.")] = 100,
+    first_seed: Annotated[
+        int | None, typer.Option(metavar="S", min=0, max=2**30, help="The first layout. Default: the suite's own.")
+    ] = None,
+    observe: Annotated[
+        list[View] | None,
+        typer.Option(case_sensitive=False, help="Where poses come from. Repeat for both. Default: camera."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder for the table, JSON and plot.")] = None,
+    video: Annotated[
+        list[int] | None, typer.Option(metavar="SEED", help="Film this layout's rollouts, into --out.")
+    ] = None,
+    bag: Annotated[
+        list[int] | None, typer.Option(metavar="SEED", help="Record this layout's rollouts, into --out.")
+    ] = None,
+    task: TaskOption = "place",
+    robot: RobotOption = "gantry",
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Score policies in lockstep, all on the same unseen layouts."""
+    if (video or bag) and out is None:
+        raise GhostHandsError("--video and --bag need a folder to write to. Add --out DIR.")
+    from gh_core.robot import load_robot
+    from gh_core.tasks import load_task
+    from gh_data.durable import refuse_existing, whole_folder
+    from gh_lab.evaluation import Evaluation
+    from gh_lab.scores import report, score
+    from gh_lab.tables import results_table
+    from gh_policy.loading import display_name
+
+    views = [view.value for view in observe or [View.CAMERA]]
+    evaluation = Evaluation(
+        load_task(task), load_robot(robot), policies or [""], suite or list(Suite), views, episodes, first_seed
+    )
+    trials = evaluation.trials()
+    evaluation.check_chosen([*(video or ()), *(bag or ())])
+    if out:
+        refuse_existing(out.expanduser())
+    with progress("Evaluating", len(trials)) as advance:
+        cells = evaluation.run(trials, workers, advance)
+    results = [score(display_name(cell[0]), *cell[1:], rollouts) for cell, rollouts in cells.items()]
+    if json:
+        print_json(report(results))
+    else:
+        print(results_table(results))
+    if out:
+        from gh_lab.reports import write_report
+
+        with whole_folder(out.expanduser()) as draft:
+            write_report(results, draft)
+            evaluation.save_rollouts(trials, video or (), bag or (), draft)

@@ -1,0 +1,78 @@
+"""A scripted stand-in for a person. It sees only what a policy sees, and keeps no memory, so it can be cloned."""
+
+import math
+
+from gh_core.clock import seconds
+from gh_core.poses import Pose, wrap
+from gh_core.robot import Robot
+from gh_core.state import Observation, SceneObject
+from gh_core.tasks import Step, Task
+from gh_policy.actions import Action, is_closing, toward
+
+GAIN = 0.7
+"""The share of the remaining way that it asks for in one step."""
+HOVER = 0.07
+"""m above a grasp or a goal while not lined up with it."""
+FUNNEL = 2.5
+"""How steeply the allowed height falls as it lines up."""
+LINED_UP = 0.005
+"""m. A turn counts by how far it would move a point `LEVER` from the axis."""
+LEVER = 0.05
+RELEASE_GAP = 0.002
+PATIENCE = 0.4
+"""s without sight of what it is heading for, before it rises and backs off to look."""
+LOOK = Pose(-0.03, 0.0, 0.22, 0.0)
+"""In the tool's frame. The camera's blind spot is behind the gripper."""
+
+
+class Demonstrator:
+    def __init__(self, task: Task, robot: Robot) -> None:
+        self._task = task
+
+    def reset(self) -> None:
+        """There is nothing to forget."""
+
+    def act(self, observation: Observation) -> Action | None:
+        if (step := self._task.current_step(observation.scene)) is None:
+            return None
+        tool, item = observation.tool, step.item
+        symmetry = self._task.objects[item.name].symmetry
+        carry, closing = _way(item.pose, step.goal, symmetry), is_closing(observation.command)
+        if item.held:
+            if _miss(carry) < LINED_UP * (1 if closing else 2) and carry.z > -RELEASE_GAP - LINED_UP:
+                return _move(tool, Pose(0, 0, 0, 0), close=False)
+            way = _funnel(carry._replace(z=carry.z + RELEASE_GAP), observation, step.base)
+            return _move(tool, way, close=True)
+        if _miss(carry) < 3 * LINED_UP and abs(carry.z) < 2 * LINED_UP:
+            return _move(tool, Pose(0, 0, item.pose.z + HOVER - tool.z, 0), close=False)
+        reach = _way(tool, item.pose, symmetry)
+        slack = LINED_UP * (2 if closing else 1)
+        if _miss(reach) < slack and abs(reach.z) < slack and not self._shut_on_nothing(observation, step):
+            return _move(tool, reach, close=True)
+        return _move(tool, _funnel(reach, observation, item), close=False)
+
+    def _shut_on_nothing(self, observation: Observation, step: Step) -> bool:
+        return observation.joints.opening < min(self._task.objects[step.item.name].size[:2]) - LINED_UP
+
+
+def _way(start: Pose, end: Pose, symmetry: int) -> Pose:
+    return Pose(end.x - start.x, end.y - start.y, end.z - start.z, wrap(end.yaw - start.yaw, symmetry))
+
+
+def _miss(way: Pose) -> float:
+    return math.hypot(way.x, way.y, LEVER * way.yaw)
+
+
+def _funnel(way: Pose, observation: Observation, sought: SceneObject) -> Pose:
+    """Stay up until lined up, rise before travelling, and rise further to find what has gone from sight."""
+    clearance = min(HOVER, FUNNEL * max(_miss(way) - LINED_UP / 2, 0))
+    lost = min(max(seconds(observation.scene.stamp - sought.last_seen) / PATIENCE - 1, 0), 1)
+    pace = min(max(1 - (way.z + clearance / 2) / (HOVER / 2), 0.1), 1)
+    back = Pose(0, 0, 0, observation.tool.yaw).compose(LOOK)
+    return Pose(
+        pace * way.x + lost * back.x, pace * way.y + lost * back.y, way.z + clearance + lost * LOOK.z, pace * way.yaw
+    )
+
+
+def _move(tool: Pose, way: Pose, *, close: bool) -> Action:
+    return toward(Pose(*(now + GAIN * part for now, part in zip(tool, way, strict=True))), tool, close=close)

@@ -1,0 +1,89 @@
+"""Paired evaluation: every policy meets the same layouts, sensor noise, calibration errors and moves."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot
+from gh_core.tasks import Task
+from gh_data.episode import Provenance
+from gh_data.writer import EpisodeWriter
+from gh_lab.lockstep import Observe
+from gh_lab.overview import Video
+from gh_lab.rollouts import Trial, TrialJob, shared_environment
+from gh_lab.scores import Rollout
+from gh_lab.suites import Suite
+from gh_lab.workers import run_jobs
+from gh_policy.loading import display_name, load_policy
+
+Cell = tuple[str, Suite, Observe]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    task: Task
+    robot: Robot
+    policies: Sequence[str]
+    suites: Sequence[Suite]
+    observe: Sequence[Observe]
+    episodes: int
+    first_seed: int | None = None
+    """In place of each suite's own."""
+
+    def seeds(self, suite: Suite) -> range:
+        first = suite.first_seed if self.first_seed is None else self.first_seed
+        return range(first, first + self.episodes)
+
+    def trials(self) -> list[Trial]:
+        """Raises unless every policy loads, and none has learned from these layouts."""
+        for name in self.policies:
+            policy = load_policy(name, self.task, self.robot)
+            for suite in self.suites:
+                policy.refuse_seen(self.seeds(suite))
+        cells = dict.fromkeys(product(self.policies, self.suites, self.observe))
+        return [Trial(policy, suite, observe, seed) for policy, suite, observe in cells for seed in self.seeds(suite)]
+
+    def run(
+        self, trials: Sequence[Trial], workers: int | None, advance: Callable[[], object] = lambda: None
+    ) -> dict[Cell, list[Rollout]]:
+        cells = defaultdict(list)
+        for trial, rollout in zip(trials, run_jobs(TrialJob(self.task, self.robot), trials, workers), strict=True):
+            cells[trial.policy, trial.suite, trial.observe].append(rollout)
+            advance()
+        return cells
+
+    def check_chosen(self, chosen: Sequence[int]) -> None:
+        ranges = [self.seeds(suite) for suite in self.suites]
+        if stray := [seed for seed in chosen if not any(seed in seeds for seeds in ranges)]:
+            spans = ", ".join(dict.fromkeys(f"{seeds[0]} to {seeds[-1]}" for seeds in ranges))
+            raise GhostHandsError(f"Seed {stray[0]} is not among the layouts evaluated: {spans}.")
+
+    def save_rollouts(self, trials: Sequence[Trial], videos: Sequence[int], bags: Sequence[int], folder: Path) -> None:
+        """Runs the trials on those layouts again, which repeats them exactly. Policies are numbered from 1."""
+        for trial in trials:
+            name = f"policy{self.policies.index(trial.policy) + 1}-{trial.suite}-{trial.observe}-{trial.seed}"
+            if trial.seed in videos:
+                self._film(trial, folder / f"{name}.mp4")
+            if trial.seed in bags:
+                self._record(trial, folder).rename(folder / name)
+
+    def _film(self, trial: Trial, path: Path) -> None:
+        environment, video = shared_environment(self.task, self.robot, trial.observe), Video(path)
+
+        def add_frame() -> None:
+            caption = f"{trial.suite} {trial.seed}   {environment.elapsed:4.1f} s   simulated"
+            video.add(environment.lockstep.sim, caption)
+
+        try:
+            TrialJob(self.task, self.robot)(trial, each_step=add_frame)
+        finally:
+            video.close()
+
+    def _record(self, trial: Trial, folder: Path) -> Path:
+        settings = {"policy": display_name(trial.policy), "suite": str(trial.suite), "observe": trial.observe}
+        writer = EpisodeWriter(folder, self.robot, self.task, Provenance("policy", settings))
+        TrialJob(self.task, self.robot)(trial, writer)
+        return writer.keep()

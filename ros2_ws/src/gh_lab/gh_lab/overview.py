@@ -1,0 +1,43 @@
+"""The simulator as a person at the table sees it, and videos of that."""
+
+import math
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from gh_core.clock import POLICY_RATE
+from gh_core.errors import GhostHandsError
+from gh_core.poses import make_transform
+from gh_sim.renderer import Renderer
+from gh_sim.simulator import Simulator
+
+WIDTH, HEIGHT = 512, 384
+_VIEWPOINT = make_transform((-0.72, 0.0, 0.62), (-math.radians(128), 0.0, -math.pi / 2))
+
+
+@cache
+def _renderer() -> Renderer:
+    return Renderer(WIDTH, HEIGHT, focal_length=460.0)
+
+
+def overview(sim: Simulator) -> NDArray[np.uint8]:
+    """RGB."""
+    return np.ascontiguousarray(sim.photograph(_renderer(), _VIEWPOINT))
+
+
+class Video:
+    def __init__(self, path: Path) -> None:
+        self._writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), POLICY_RATE, (WIDTH, HEIGHT))
+        if not self._writer.isOpened():
+            raise GhostHandsError(f"{path}: cannot write a video there.")
+
+    def add(self, sim: Simulator, caption: str) -> None:
+        frame = cv2.cvtColor(overview(sim), cv2.COLOR_RGB2BGR)
+        cv2.putText(frame, caption, (10, HEIGHT - 12), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (40, 40, 40), 1, cv2.LINE_AA)
+        self._writer.write(frame)
+
+    def close(self) -> None:
+        self._writer.release()

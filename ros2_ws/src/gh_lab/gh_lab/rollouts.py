@@ -1,0 +1,75 @@
+"""One policy on one layout."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gh_core.clock import POLICY_RATE
+from gh_core.robot import Robot
+from gh_core.tasks import Task
+from gh_lab.environment import GhostHandsEnv
+from gh_lab.lockstep import Listener, Observe
+from gh_lab.scores import Rollout
+from gh_lab.suites import Suite
+from gh_policy.actions import Policy, to_command
+from gh_policy.loading import load_policy
+
+IDLE_STEPS = 2 * POLICY_RATE
+"""A policy that has been silent for this long has finished, and the episode ends as it stands."""
+
+
+class Trial(NamedTuple):
+    policy: str
+    suite: Suite
+    observe: Observe
+    seed: int
+
+
+def roll_out(
+    environment: GhostHandsEnv,
+    policy: Policy,
+    seed: int,
+    listener: Listener | None = None,
+    each_step: Callable[[], object] = lambda: None,
+) -> Rollout:
+    environment.reset(seed=seed, options={"listener": listener})
+    policy.reset()
+    idle = 0
+    while not environment.is_over() and idle < IDLE_STEPS:
+        observation = environment.lockstep.observe()
+        action = policy.act(observation)
+        idle = 0 if action else idle + 1
+        environment.advance(to_command(action, observation, environment.robot) if action else None)
+        each_step()
+    return Rollout(seed, environment.lockstep.truth().outcome, environment.elapsed, environment.disturbed)
+
+
+_environments: dict[tuple[str, str, Observe], GhostHandsEnv] = {}
+
+
+def shared_environment(task: Task, robot: Robot, observe: Observe, suite: Suite = Suite.HELD_OUT) -> GhostHandsEnv:
+    """This process's own, since powering the arm up costs as much as a short episode. A reset leaves no trace."""
+    key = task.model_dump_json(), robot.model_dump_json(), observe
+    if key not in _environments:
+        _environments[key] = GhostHandsEnv(task, robot, observe=observe)
+    _environments[key].suite = suite
+    return _environments[key]
+
+
+@dataclass(frozen=True)
+class TrialJob:
+    """Each trial gets a newly loaded policy, so nothing that one remembers can depend on how trials are shared out."""
+
+    task: Task
+    robot: Robot
+
+    def __call__(
+        self, trial: Trial, listener: Listener | None = None, each_step: Callable[[], object] = lambda: None
+    ) -> Rollout:
+        environment = shared_environment(self.task, self.robot, trial.observe, trial.suite)
+        with contextlib.redirect_stdout(sys.stderr):  # A user's policy may print, and stdout is for results.
+            return roll_out(
+                environment, load_policy(trial.policy, self.task, self.robot), trial.seed, listener, each_step
+            )

@@ -1,0 +1,116 @@
+"""The imitation study: one set of demonstrations, every model from several seeds, every suite, camera and truth.
+
+Each stage's output appears whole or not at all, so running it again on the same folder carries on where it stopped.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from gh_core import seeds
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot
+from gh_core.tasks import Task
+from gh_data.conversion import convert
+from gh_data.durable import whole_folder, write_file
+from gh_data.folders import find_bags
+from gh_data.selection import Selection
+from gh_data.training_set import load_training_set
+from gh_lab.demos import DemoJob
+from gh_lab.evaluation import Cell, Evaluation
+from gh_lab.lockstep import Observe
+from gh_lab.reports import write_report
+from gh_lab.scores import Result, Rollout, score
+from gh_lab.suites import Suite
+from gh_lab.workers import run_jobs
+from gh_policy.models import Model
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+VIEWS: tuple[Observe, ...] = ("camera", "truth")
+_ROLLOUTS = TypeAdapter(list[Rollout])
+
+
+@dataclass(frozen=True)
+class Study:
+    task: Task
+    robot: Robot
+    folder: Path
+    models: Sequence[Model]
+    demonstrations: int
+    """For training. A sixth as many again are for validation."""
+    training_seeds: int
+    episodes: int
+    steps: int | None = None
+
+    def run(self, workers: int | None, progress: Progress) -> list[Result]:
+        self._claim_folder()
+        self._make_data(workers, progress)
+        runs = [(model, seed) for model in self.models for seed in range(self.training_seeds)]
+        untrained = [run for run in runs if not self._checkpoint(*run).exists()]
+        with progress("Training", len(untrained)) as advance:
+            for _ in run_jobs(self._train, untrained, workers):
+                advance()
+        pooled: dict[Cell, list[Rollout]] = {}
+        for model, seed in runs:
+            for view in VIEWS:
+                rollouts = self._evaluate(model, seed, view, workers, progress)
+                for index, suite in enumerate(Suite):
+                    part = rollouts[index * self.episodes : (index + 1) * self.episodes]
+                    pooled.setdefault((model.value, suite, view), []).extend(part)
+        results = [score(*cell, rollouts) for cell, rollouts in pooled.items()]
+        write_report(results, self.folder)
+        return results
+
+    def _claim_folder(self) -> None:
+        settings = {
+            "task": self.task.model_dump(mode="json"),
+            "robot": self.robot.model_dump(mode="json", exclude={"urdf"}),
+            **{key: getattr(self, key) for key in ("demonstrations", "episodes", "steps")},
+        }
+        text, marker = json.dumps(settings, indent=1), self.folder / "study.json"
+        if not marker.is_file():
+            with whole_folder(self.folder) as draft:
+                (draft / marker.name).write_text(text)
+        elif marker.read_text(errors="replace") != text:
+            raise GhostHandsError(f"{self.folder}: holds a study with other settings. Choose a new folder.")
+
+    def _make_data(self, workers: int | None, progress: Progress) -> None:
+        bags, dataset = self.folder / "bags", self.folder / "dataset"
+        layouts = [*seeds.TRAINING[: self.demonstrations], *seeds.VALIDATION[: max(self.demonstrations // 6, 1)]]
+        if not bags.exists():
+            with whole_folder(bags) as draft, progress("Demonstrating", len(layouts)) as advance:
+                for _ in run_jobs(DemoJob(self.task, self.robot, draft, images=False), layouts, workers):
+                    advance()
+        if not dataset.exists():
+            found = find_bags([bags])
+            with progress("Converting", len(found)) as advance:
+                convert(found, dataset, Selection(), advance)
+
+    def _checkpoint(self, model: Model, seed: int) -> Path:
+        return self.folder / "checkpoints" / f"{model}-{seed}"
+
+    def _train(self, run: tuple[Model, int]) -> None:
+        from gh_policy.training import train  # Brings torch, which evaluation's workers do without.
+
+        train(load_training_set(self.folder / "dataset"), *run, self.steps).save(self._checkpoint(*run))
+
+    def _evaluate(
+        self, model: Model, seed: int, view: Observe, workers: int | None, progress: Progress
+    ) -> list[Rollout]:
+        """Suite after suite. They are kept beside the weights, so deleting a checkpoint deletes its scores."""
+        checkpoint = self._checkpoint(model, seed)
+        saved = checkpoint / f"rollouts-{view}.json"
+        if not saved.exists():
+            evaluation = Evaluation(self.task, self.robot, [str(checkpoint)], list(Suite), [view], self.episodes)
+            trials = evaluation.trials()
+            with progress(f"Evaluating {checkpoint.name}, {view}", len(trials)) as advance:
+                cells = evaluation.run(trials, workers, advance)
+            write_file(saved, _ROLLOUTS.dump_json([item for cell in cells.values() for item in cell]).decode())
+        try:
+            return _ROLLOUTS.validate_json(saved.read_bytes())
+        except ValidationError as error:
+            raise GhostHandsError(f"{saved}: damaged. Delete it, and run the study again.") from error

@@ -1,0 +1,101 @@
+"""Observations to network inputs. Training and the running policy share these.
+
+A checkpoint names its encoder, so an encoder never changes once released: add another.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gh_core.clock import seconds
+from gh_core.poses import Pose, wrap
+from gh_core.state import Observation
+from gh_core.tasks import Step, Task
+from gh_policy.actions import Action, is_closing
+
+NEAR = 0.015
+"""m. The scale below which the egocentric encoder magnifies offsets."""
+MAX_AGE = 1.5
+"""s. Anything unseen for longer counts as equally stale."""
+
+
+@dataclass(frozen=True)
+class Encoder:
+    features: Callable[[Observation, Step, int], list[float]]
+    """Of an observation, the selector's current step, and the symmetry of the object being moved."""
+    size: int
+    in_tool_frame: bool = False
+    """Whether the network's x and y outputs turn with the tool."""
+    mirror: tuple[int, ...] = ()
+    """Each feature's sign in a world mirrored left to right, where there is one."""
+
+    def encode(self, observation: Observation, task: Task) -> list[float] | None:
+        """None until the object and its goal have both been seen."""
+        step = task.current_step(observation.scene)
+        return None if step is None else self.features(observation, step, task.objects[step.item.name].symmetry)
+
+    def to_network(self, action: Action, tool: Pose) -> Action:
+        return _turned(action, -tool.yaw) if self.in_tool_frame else action
+
+    def from_network(self, action: Action, tool: Pose) -> Action:
+        return _turned(action, tool.yaw) if self.in_tool_frame else action
+
+
+def _turned(action: Action, angle: float) -> Action:
+    x, y, _, _ = Pose(0.0, 0.0, 0.0, angle).compose(Pose(action.x, action.y, 0.0, 0.0))
+    return action._replace(x=x, y=y)
+
+
+def _grip(observation: Observation, step: Step) -> list[float]:
+    """The opening, whether it is told to close, and whether the fingers are in contact with the object."""
+    return [observation.joints.opening, float(is_closing(observation.command)), float(step.item.held)]
+
+
+def _phase(angle: float, symmetry: int) -> list[float]:
+    return [math.sin(symmetry * angle), math.cos(symmetry * angle)]
+
+
+def _absolute(observation: Observation, step: Step, _: int) -> list[float]:
+    return [*observation.tool, *step.item.pose, step.goal.x, step.goal.y, step.goal.yaw, *_grip(observation, step)]
+
+
+def _relative(observation: Observation, step: Step, symmetry: int) -> list[float]:
+    tool, item, goal = observation.tool, step.item.pose, step.goal
+    return [
+        *(item.x - tool.x, item.y - tool.y, goal.x - item.x, goal.y - item.y),
+        *(tool.z, item.z - tool.z, goal.z - item.z),
+        *_phase(item.yaw - tool.yaw, symmetry),
+        *_phase(goal.yaw - item.yaw, symmetry),
+        *_grip(observation, step),
+    ]
+
+
+def _egocentric(observation: Observation, step: Step, symmetry: int) -> list[float]:
+    """Along the tool's own axes, so that every direction of approach is the same problem.
+
+    The way to go is from the fingers to the object or, once it is held, from the object to its goal.
+    """
+    tool, item = observation.tool, step.item
+    reach = item.pose.relative_to(tool)
+    carry = step.goal.relative_to(item.pose._replace(yaw=tool.yaw))._replace(yaw=step.goal.yaw - item.pose.yaw)
+    way, sought = (carry, step.base) if item.held else (reach, item)
+    distance, turn = math.hypot(way.x, way.y), wrap(way.yaw, symmetry)
+    left_to_carry = math.hypot(carry.x, carry.y, carry.z)
+    return [
+        *(value / (distance + scale) for scale in (NEAR, 0.1) for value in (way.x, way.y, distance)),
+        *(way.z / (abs(way.z) + scale) for scale in (NEAR, 0.1)),
+        turn,
+        turn / (abs(turn) + 0.1),
+        left_to_carry / (left_to_carry + 2 * NEAR),
+        abs(wrap(carry.yaw, symmetry)),
+        min(seconds(observation.scene.stamp - sought.last_seen), MAX_AGE),
+        math.tanh(observation.wrench.force[2] / 10),
+        *_grip(observation, step),
+    ]
+
+
+ENCODERS = {
+    "absolute": Encoder(_absolute, 14),
+    "relative": Encoder(_relative, 14),
+    "egocentric": Encoder(_egocentric, 17, in_tool_frame=True, mirror=(1, -1, 1, 1, -1, 1, 1, 1, -1, -1, *(1,) * 7)),
+}

@@ -1,0 +1,42 @@
+"""Demonstrations to arrays of network inputs and the actions to imitate."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gh_core.episodes import Demonstration
+from gh_core.tasks import Task
+from gh_policy.actions import Action, is_closing, toward
+from gh_policy.encoders import Encoder
+
+ACTION_MIRROR = Action(x=1, y=-1, z=1, yaw=-1, grip=1)
+
+
+@dataclass(frozen=True)
+class Examples:
+    frames: NDArray[np.float32]
+    """(examples, window, features). An episode's first frame repeats to fill its first windows, as when running."""
+    actions: NDArray[np.float32]
+
+
+def make_examples(demonstrations: Iterable[Demonstration], task: Task, encoder: Encoder, window: int) -> Examples:
+    """With a mirrored copy of each, where the encoder has a mirror image."""
+    rows: list[list[float]] = []
+    windows: list[list[int]] = []
+    labels: list[Action] = []
+    for demonstration in demonstrations:
+        first = len(rows)
+        for observation, command in zip(demonstration.observations, demonstration.actions, strict=True):
+            if (features := encoder.encode(observation, task)) is not None:
+                rows.append(features)
+                windows.append([max(index, first) for index in range(len(rows) - window, len(rows))])
+                action = toward(command.pose, observation.tool, close=is_closing(command))
+                labels.append(encoder.to_network(action, observation.tool))
+    frames = np.array(rows, np.float32).reshape(-1, encoder.size)[np.array(windows, np.intp).reshape(-1, window)]
+    actions = np.array(labels, np.float32).reshape(-1, len(ACTION_MIRROR))
+    if encoder.mirror:
+        frames = np.concatenate((frames, frames * np.array(encoder.mirror, np.float32)))
+        actions = np.concatenate((actions, actions * np.array(ACTION_MIRROR, np.float32)))
+    return Examples(frames, actions)

@@ -1,0 +1,39 @@
+"""The models that `train` offers. It imports nothing heavy, so that `--help` can list them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Model(StrEnum):
+    REPLAY = "replay"
+    ABSOLUTE = "absolute"
+    RELATIVE = "relative"
+    RECURRENT = "recurrent"
+    WIDE = "wide"
+    EGOCENTRIC = "egocentric"
+
+
+DEFAULT_MODEL = Model.EGOCENTRIC
+
+
+@dataclass(frozen=True)
+class Recipe:
+    encoder: str
+    hidden: tuple[int, ...]
+    """An MLP's layers or, with a window, the GRU's one width."""
+    window: int = 1
+    """Frames seen at once."""
+    absolute_error: bool = False
+    """L1 on the motion, not MSE: it keeps caring about the last millimetres."""
+    steps: int = 12_000
+    learning_rate: float = 3e-3
+    batch_size: int = 256
+
+
+RECIPES = {
+    Model.ABSOLUTE: Recipe("absolute", (128, 128)),
+    Model.RELATIVE: Recipe("relative", (128, 128)),
+    Model.RECURRENT: Recipe("relative", (96,), window=8),
+    Model.WIDE: Recipe("relative", (171, 171)),  # 32,837 parameters to the GRU's 32,741.
+    Model.EGOCENTRIC: Recipe("egocentric", (128, 128, 128), absolute_error=True),
+}

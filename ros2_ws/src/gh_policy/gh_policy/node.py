@@ -1,0 +1,118 @@
+"""The policy node: while a `policy/run` goal is active, it answers the newest observation ten times a second."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped, WrenchStamped
+from rclpy.action import ActionServer, CancelResponse, GoalResponse
+from rclpy.action.server import ServerGoalHandle
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+from sensor_msgs.msg import JointState
+
+from gh_core import topics
+from gh_core.clock import CONTROL_RATE, POLICY_PERIOD, POLICY_RATE, SECOND, nanoseconds, seconds
+from gh_core.ros.interfaces import command_from_message, command_to_message, scene_from_message
+from gh_core.ros.messages import joints_from_message, tool_from_message, wrench_from_message
+from gh_core.ros.node import RELIABLE, GraphNode, run_node
+from gh_core.streams import ObservationStreams, Stream
+from gh_interfaces.action import RunPolicy
+from gh_interfaces.msg import SceneObjects, ToolCommand
+from gh_policy.actions import to_command
+from gh_policy.loading import load_policy
+
+JITTER = SECOND // CONTROL_RATE // 2
+MAX_SCENE_AGE = SECOND
+"""Without a newer scene the policy is silent, and so the arm holds."""
+MAX_TIME_LIMIT = 86_400.0
+
+
+@dataclass
+class _Run:
+    goal: ServerGoalHandle
+    start: int
+    deadline: int
+    ended: Future
+    next_tick: int = 0
+    steps: int = 0
+
+
+class PolicyNode(GraphNode):
+    def __init__(self) -> None:
+        super().__init__("policy")
+        self._robot, self._task = self.robot_parameter(), self.task_parameter()
+        name = self.parameter("checkpoint", "", "A checkpoint folder or module:Class. Empty for the shipped policy.")
+        self._policy = load_policy(name, self._task, self._robot)
+        self._streams = streams = ObservationStreams(capacity=10)
+        self._run: _Run | None = None
+        self._commands = self.create_publisher(ToolCommand, topics.POLICY_COMMAND, RELIABLE)
+        names = self._robot.topics
+        self._feed(streams.joints, JointState, names.joint_states, lambda m: joints_from_message(m, self._robot))
+        self._feed(streams.wrench, WrenchStamped, names.wrench, wrench_from_message)
+        self._feed(streams.scene, SceneObjects, topics.SCENE_OBJECTS, scene_from_message)
+        self._feed(streams.command, ToolCommand, topics.COMMAND, command_from_message)
+        self.listen(PoseStamped, topics.TCP_POSE, self._on_tool)
+        self.create_timer(1 / POLICY_RATE, self._check_goal)
+        self._server = ActionServer(
+            self,
+            RunPolicy,
+            topics.RUN_POLICY,
+            self._execute,
+            goal_callback=self._consider,
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+            callback_group=ReentrantCallbackGroup(),
+        )
+
+    def _feed(self, stream: Stream[Any], kind: type, topic: str, convert: Callable[[Any], object]) -> None:
+        self.listen(kind, topic, lambda message: stream.add(convert(message)))
+
+    def _on_tool(self, message: PoseStamped) -> None:
+        """Ticking on a tool pose's arrival, not on a timer, means that the pose acted on is never old."""
+        self._streams.tool.add(tool_from_message(message))
+        now, run = self.now(), self._run
+        if run is None or now < run.next_tick:
+            return
+        observation = self._streams.at(now)
+        if observation is None or observation.scene.stamp < max(run.start, now - MAX_SCENE_AGE):
+            return
+        run.next_tick = now + POLICY_PERIOD - JITTER
+        if action := self._policy.act(observation):
+            self._commands.publish(command_to_message(to_command(action, observation, self._robot)))
+            run.steps += 1
+
+    def _consider(self, goal: RunPolicy.Goal) -> GoalResponse:
+        return (
+            GoalResponse.ACCEPT if self._run is None and 0 <= goal.time_limit <= MAX_TIME_LIMIT else GoalResponse.REJECT
+        )
+
+    async def _execute(self, goal: ServerGoalHandle) -> RunPolicy.Result:
+        start, limit = self.now(), goal.request.time_limit or self._task.time_limit
+        self._policy.reset()
+        run = self._run = _Run(goal, start, start + nanoseconds(limit), Future(executor=self.executor))
+        await run.ended
+        if goal.is_cancel_requested:
+            goal.canceled()
+            return RunPolicy.Result(steps=run.steps, message="Cancelled.")
+        goal.succeed()
+        return RunPolicy.Result(steps=run.steps, message="The time is up.")
+
+    def _check_goal(self) -> None:
+        if (run := self._run) is None:
+            return
+        if run.goal.is_cancel_requested or self.now() >= run.deadline:
+            self._run = None
+            run.ended.set_result(None)
+        elif run.steps % POLICY_RATE == 0:
+            run.goal.publish_feedback(RunPolicy.Feedback(elapsed=seconds(self.now() - run.start)))
+
+    def close(self) -> None:
+        self._server.destroy()
+
+
+def main() -> None:
+    run_node(PolicyNode)
+
+
+if __name__ == "__main__":
+    main()
