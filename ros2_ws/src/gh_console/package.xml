@@ -11,7 +11,6 @@
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>gh_core</exec_depend>
   <exec_depend>gh_interfaces</exec_depend>
-  <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 

@@ -8,6 +8,9 @@
 
   <!-- Libraries from pip are listed in the repository's pyproject.toml. -->
   <exec_depend>gh_core</exec_depend>
+  <exec_depend>gh_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

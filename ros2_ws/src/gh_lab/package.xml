@@ -7,10 +7,16 @@
   <license>Apache-2.0</license>
 
   <!-- Libraries from pip are listed in the repository's pyproject.toml. -->
+  <exec_depend>gh_console</exec_depend>
   <exec_depend>gh_control</exec_depend>
   <exec_depend>gh_core</exec_depend>
+  <exec_depend>gh_data</exec_depend>
+  <exec_depend>gh_interfaces</exec_depend>
   <exec_depend>gh_perception</exec_depend>
+  <exec_depend>gh_policy</exec_depend>
   <exec_depend>gh_sim</exec_depend>
+  <exec_depend>gh_teleop</exec_depend>
+  <exec_depend>rclpy</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>
