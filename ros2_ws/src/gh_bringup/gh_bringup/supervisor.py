@@ -32,8 +32,8 @@ class Ending(IntEnum):
 def run_graph(graph: Graph, settings: Values) -> Ending:
     """Returns once no node is left. `settings` take the place of the graph's defaults."""
     values = {**graph.defaults(), **settings}
-    preflight.check(values)
     with _only_graph_in_domain():
+        preflight.check(values)
         return supervise(graph, values)
 
 
