@@ -7,12 +7,16 @@ import numpy as np
 from gh_core.poses import Array
 from gh_teleop.reading import Reading
 
-SMOOTHING_TIME = 0.08
+SMOOTHING_TIME = 0.1
 FADE_TIME = 0.15
 """Longer than the motion filter's lag, so the activity outlasts the error that it stands for."""
-NOISE = 0.15
+NOISE = 0.3
+"""Jitter alone makes a still hand's shape seem to change this fast."""
 MAX_REMEMBERED = 5.0
 """So that even a snap of the fingers has faded by the time the gripper has closed."""
+
+ESTIMATE_NOISE = 0.008
+"""Estimates of a push get this much benefit of the doubt, m/s, or jitter in any one would eat every slow push."""
 
 IGNORED_BELOW, KEPT_ABOVE = 0.2, 0.5
 """A control's speed as a fraction of the fastest one's."""
@@ -35,12 +39,18 @@ class FingerActivity:
 
 
 def _shape(reading: Reading) -> Array:
-    return np.array([reading.gap, reading.facing, *(reading.reach * 4)[:4]])
+    return np.array([reading.gap, reading.facing, *(reading.seen_reach * 4)[:4]])
 
 
-def agreed(estimates: list[float]) -> float:
-    """The most that every estimate supports. A push scales the whole hand; a tilt or a misread palm, only part."""
-    return max(0.0, min(estimates)) + min(0.0, max(estimates))
+def agreed(best: float, others: Array) -> float:
+    """As much of `best` as every other estimate supports, less when they are at odds with each other.
+
+    A push scales the whole hand; a tilt or a misread palm, only part of it.
+    """
+    allowed = others + np.clip(others, -ESTIMATE_NOISE, ESTIMATE_NOISE)
+    supported = min(abs(best), float((allowed * math.copysign(1.0, best)).min()))
+    discord = max(0.0, float(np.ptp(others)) - 2 * ESTIMATE_NOISE)
+    return math.copysign(max(0.0, supported - discord / 2), best)
 
 
 def shrink(speeds: Array, allowance: Array) -> Array:

@@ -24,6 +24,8 @@ class Engagement:
         self._side: str | None = None
         self._last_engaged: int | None = None
         self._found = self._still_since = 0
+        self.excuse = HOLD_STILL
+        """What to say until control resumes, for a fault that is over before anyone could read of it."""
 
     def restart(self, stamp: int) -> None:
         """A new run of trusted readings begins."""
@@ -39,9 +41,10 @@ class Engagement:
         known = recent and reading.side == self._side
         if known or speed > STILL_SPEED or not ready:
             self._still_since = stamp
-        if seconds(stamp - self._found) >= SETTLE_TIME if known else seconds(stamp - self._still_since) >= STILL_TIME:
-            self._side, self._last_engaged = reading.side, stamp
+        since, needed = (self._found, SETTLE_TIME) if known else (self._still_since, STILL_TIME)
+        if seconds(stamp - since) >= needed:
+            self._side, self._last_engaged, self.excuse = reading.side, stamp, HOLD_STILL
             return None
         if self._side is None:
             return SHOW_OPEN_HAND
-        return HOLD_STILL if reading.side == self._side else OTHER_HAND
+        return self.excuse if reading.side == self._side else OTHER_HAND

@@ -10,7 +10,7 @@ from gh_teleop.engagement import Engagement
 from gh_teleop.motion import Motion
 from gh_teleop.pinch import Grip, asks_closed, is_fist, pinch_amount
 from gh_teleop.reading import Reading
-from gh_teleop.tracking import JUMPED, Pause, Step, TrackingGuard
+from gh_teleop.tracking import JUMPED, STALLED, Pause, Step, TrackingGuard
 
 NEAR_EDGE = 0.25
 """Palm lengths."""
@@ -50,6 +50,8 @@ class HandMapper:
         """A command stamped `now`, or None when the arm should hold its pose and grip."""
         step = self._guard.check(frame)
         if isinstance(step, Pause):
+            if step in (JUMPED, STALLED):
+                self._engagement.excuse = step
             if step is JUMPED:
                 self._engagement.revoke()
             self._pause(step, frame.stamp, 0.0)

@@ -23,11 +23,11 @@ TURN_SCALE = 0.08
 
 SMOOTHING = Smoothing(min_cutoff=1.2, beta=30.0)
 
-FINGER_CROSSTALK = np.array([0.012, 0.05, 0.012])
+FINGER_CROSSTALK = np.array([0.018, 0.06, 0.018])
 """The most that slide, push and turn seem to travel while a finger moves one palm length, m."""
-SNAP = 2.5
+SNAP = 2.0
 """While fingers move faster than this, in palm lengths a second, nothing seen of the palm is believed."""
-DRIFT = np.array([0.002, 0.006, 0.002])
+DRIFT = np.array([0.002, 0.002, 0.002])
 """Slides, pushes and turns slower than this are not meant, m/s."""
 
 
@@ -46,7 +46,7 @@ class Gain:
 
 GAINS = (
     Gain(0.5, 3.0, slow=0.015, fast=0.16),
-    Gain(0.4, 3.6, slow=0.025, fast=0.13),
+    Gain(0.7, 4.0, slow=0.015, fast=0.11),
     Gain(0.6 / TURN_SCALE, 1.8 / TURN_SCALE, slow=0.01, fast=0.08),
 )
 """For slide, push and turn."""
@@ -85,7 +85,7 @@ class Motion:
         self._last, before = reading, self._filter.value
         velocity = (self._filter.update(self._path, dt) - before) / dt
         slide = _own_slide(velocity, reading)
-        push = agreed([velocity[2], *velocity[4:]])
+        push = agreed(velocity[2], velocity[4:])
         seen = np.array([math.hypot(*slide), abs(push), abs(velocity[3])])
         activity = self._fingers.update(reading, dt)
         if activity > SNAP:

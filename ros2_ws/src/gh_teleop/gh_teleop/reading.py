@@ -1,6 +1,7 @@
 """The few numbers that the mapping needs from a hand's landmarks.
 
-Only the palm's five points and the thumb and index tips are required. Other landmarks may be NaN, and z all zero.
+Only the palm's five points and the thumb and index tips are required. Other landmarks may be NaN, z all zero,
+and the metric landmarks absent (NaN or zero).
 """
 
 import math
@@ -43,6 +44,8 @@ class Reading:
     """From thumb tip to index tip, in palm lengths."""
     reach: tuple[float, ...]
     """Each tracked finger's tip over its knuckle, by distance from the wrist; index first. 1.8 straight, 0.9 curled."""
+    seen_reach: tuple[float, ...]
+    """The same from pixels, which show every change sooner but can mistake a fist's folded fingers for raised ones."""
     margin: float
     """From the picture's edge to the nearest required point, in palm lengths. Negative outside."""
     side: str
@@ -73,21 +76,21 @@ def read_hand(hand: Hand, width: int, height: int, mirrored: bool = False) -> Re
         dial=math.atan2(leftward * across, -down),
         facing=_facing(points, size),
         gap=math.dist(points[THUMB_TIP], points[INDEX_TIP]) / length,
-        reach=reach,
+        reach=_reach(hand.metres * 1000) or reach,
+        seen_reach=reach,
         margin=float(min(required[:, :2].min(), width - required[:, 0].max(), height - required[:, 1].max())) / length,
         side=hand.handedness,
     )
 
 
 def _reach(points: Array) -> tuple[float, ...]:
+    """For all four fingers, or else the index alone, or else none."""
     wrist, *_ = rows = points.tolist()
     spans = [
         (math.dist(rows[tip], wrist), math.dist(rows[base], wrist)) for tip, base in zip(TIPS, KNUCKLES, strict=True)
     ]
-    if any(base < 1.0 for _, base in spans):
-        return ()
-    reach = tuple(tip / base for tip, base in spans)
-    return reach if all(finger < 1e6 for finger in reach) else reach[:1]
+    known = [tip < 1e6 and 1.0 <= base < 1e6 for tip, base in spans]
+    return tuple(tip / base for tip, base in spans[: len(spans) if all(known) else int(known[0])])
 
 
 def _facing(points: Array, size: float) -> float:

@@ -15,7 +15,7 @@ from gh_teleop.reading import PALM
 LANDMARK_NOISE = 0.011
 """Added to every coordinate, in palm sizes, since a render is tracked more steadily than flesh.
 
-Alone it gives the palm's centre 0.7% of jitter, its size 0.5% and the dial 0.4 degrees: no less than a real still hand's.
+Alone it jitters the palm by 0.7% of its size, that size by 0.5% and the dial by 0.4 degrees, as a real hand does.
 """
 
 
@@ -49,6 +49,8 @@ class ProjectedSight:
 def _with_noise(frame: HandFrame, rng: np.random.Generator) -> HandFrame:
     if frame.hand is None:
         return frame
-    pixels = frame.hand.pixels
-    size = np.sqrt(pixels[PALM].var(axis=0).sum())
-    return replace(frame, hand=replace(frame.hand, pixels=pixels + rng.normal(0, LANDMARK_NOISE * size, pixels.shape)))
+    pixels, metres = (
+        points + rng.normal(0, LANDMARK_NOISE * np.sqrt(points[PALM].var(axis=0).sum()), points.shape)
+        for points in (frame.hand.pixels, frame.hand.metres)
+    )
+    return replace(frame, hand=replace(frame.hand, pixels=pixels, metres=metres))

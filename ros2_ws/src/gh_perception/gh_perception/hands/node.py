@@ -27,7 +27,7 @@ from gh_perception.hands.video import VideoCamera
 from gh_perception.hands.webcam import Webcam
 
 PREVIEW_PERIOD = nanoseconds(0.0995)  # Every third frame at 30 Hz, whichever way the stamps round.
-SILENCE = nanoseconds(1.2)
+SILENCE = nanoseconds(0.7)
 """This long without a frame means that there is no camera."""
 
 
