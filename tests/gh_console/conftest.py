@@ -5,9 +5,9 @@ from gh_console.errands import attempt
 from gh_console.web.server import LocalServer
 from gh_core.clock import SECOND
 from gh_core.errors import GhostHandsError
-from gh_core.poses import Pose
+from gh_core.poses import Pose, tool_transform
 from gh_core.robot import load_robot
-from gh_core.state import Command, Outcome, Scene, SceneObject, Source, Truth
+from gh_core.state import Command, Outcome, Scene, SceneObject, Source, ToolFrame, Truth
 from gh_core.tasks import load_task
 
 
@@ -31,7 +31,8 @@ class Bench:
     def show(self, tool=None, cube=CUBE, held=False, opening=0.08, source=Source.HOLD, success=False):
         tool, snapshot = tool or self.controls.robot.home, self.controls.snapshot
         scene = Scene(self.now, (SceneObject("cube", cube, self.now, held), SceneObject("pad", self.PAD, self.now)))
-        snapshot.tool, snapshot.applied = tool, Command(self.now, source, tool, opening)
+        snapshot.tool_frames.add(ToolFrame(self.now, tool_transform(tool)))
+        snapshot.applied = Command(self.now, source, tool, opening)
         snapshot.truth = Truth("place", 0, scene, Outcome(success, success, 0.003, ""))
         self.controls.refresh()
 

@@ -47,7 +47,9 @@ def test_why_the_hand_is_not_driving_comes_first_unless_the_pointer_is_in_use(be
 
 def test_a_gripper_closed_on_nothing_is_pointed_out(bench):
     bench.show(opening=0.0)
-    assert "empty" in advise_operator(bench.controls).headline
+    assert advise_operator(bench.controls).headline == "The gripper is empty. Press Space to open it."
+    bench.controls.snapshot.teleop = TeleopStatus(0, TeleopState.DRIVING, "", pinch=0.0, closed=True)
+    assert "Pinch, then spread" in advise_operator(bench.controls).headline
 
 
 def test_a_success_is_offered_for_keeping_only_if_it_was_recorded(bench):

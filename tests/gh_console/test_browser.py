@@ -3,6 +3,7 @@
 import http.server
 import json
 import math
+import re
 import threading
 
 import numpy as np
@@ -80,6 +81,14 @@ class Operator:
     def arrives(self, pose, within=1e-3):
         self.wait_until(lambda: math.dist(self.applied.pose[: len(pose)], pose) < within, f"the arm to reach {pose}")
 
+    def rests(self):
+        """Waits until the pointer has let go and the page, which may be well behind, shows it. Returns the pose."""
+        self.wait_until(lambda: self.applied.source is Source.HOLD, "the pointer to let go")
+        height = round(1000 * (self.applied.pose.z - self.where("cube").z))
+        self.sees(re.compile(f"down ({height - 1}|{height}|{height + 1}) mm"), "aim")
+        self.sees("nobody", "status")
+        return self.applied.pose
+
 
 @pytest.fixture
 def page(browser):
@@ -114,7 +123,8 @@ def test_pointer_and_keys_complete_a_pick_and_place_that_is_recorded_and_kept(op
     operator.press("Space")
     operator.sees("holding the cube", "status")
 
-    operator.sees("nobody", "status")  # So the click below is a fresh takeover, which must not open the gripper.
+    # So that the next click is a fresh takeover, which must not open the gripper.
+    operator.wait_until(lambda: operator.applied.source is Source.HOLD, "the pointer to let go")
     operator.click("pad")
     operator.arrives((pad.x, pad.y, 0.10), within=0.004)
     operator.sees("Press S to go down")
@@ -160,17 +170,20 @@ def test_keys_and_the_gizmo_move_the_arm_the_way_the_view_shows_until_it_is_stop
     x, y, z = x + 0.03, y + 0.018, z - 0.10
     operator.arrives((x, y, z, 0.0), within=1e-4)
 
-    operator.sees("nobody", "status")
+    operator.rests()
     arrow = z + gizmo.HEIGHT + 0.7 * gizmo.SIZE
     operator.drag((x, y, arrow), (x, y, arrow - 0.05))
     operator.arrives((x, y, z - 0.05), within=0.005)
-    operator.sees("nobody", "status")
-    z = operator.applied.pose.z
+    z = operator.rests().z
     square = (x + 0.3 * gizmo.SIZE, y + 0.3 * gizmo.SIZE, z + gizmo.HEIGHT)
     operator.drag(square, np.add(square, (0.05, -0.08, 0.0)))
     operator.arrives((x + 0.05, y - 0.08, z), within=0.008)
+    centre = operator.rests()
+    arc = Pose(0.65 * gizmo.SIZE, 0.0, gizmo.HEIGHT, 0.0)
+    operator.drag(*(centre._replace(yaw=yaw).compose(arc)[:3] for yaw in (1.4, 2.4)))
+    operator.wait_until(lambda: operator.applied.pose.yaw > 0.4, "the gripper to turn left")
+    assert operator.rests().distance_to(centre) < 1e-3
 
-    operator.sees("nobody", "status")
     operator.press("Escape")
     operator.sees("Stopped")
     held = operator.applied.pose
@@ -195,6 +208,7 @@ def test_a_spectator_of_a_policy_can_drag_the_objects_and_is_told_of_problems(op
     operator.sees("Drag the cube or the pad")
     expect(operator.page.get_by_role("button", name="Stop (Esc)")).to_be_visible()
     expect(operator.page.locator("#gh-recording, #gh-hand, #gh-keys")).to_have_count(0)
+    expect(operator.page.locator(".tabler-icon-adjustments")).to_have_count(1)  # The share button's neighbour.
     expect(operator.page.locator(".tabler-icon-share")).to_have_count(0)
 
     for name, (dx, dy) in (("cube", (0.08, -0.05)), ("pad", (0.06, 0.04))):

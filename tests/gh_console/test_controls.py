@@ -5,8 +5,8 @@ import pytest
 from gh_console.health import SILENCE, Health
 from gh_console.picking import Ray
 from gh_core.clock import SECOND
-from gh_core.poses import Pose
-from gh_core.state import Scene, SceneObject, Source
+from gh_core.poses import Pose, tool_transform
+from gh_core.state import Scene, SceneObject, Source, ToolFrame
 
 
 def from_above(x, y):
@@ -30,6 +30,18 @@ def test_presses_made_while_stopped_do_not_move_the_arm_on_resuming(bench):
     bench.controls.nudge(Pose(0.01, 0, 0, 0))
     bench.controls.toggle_grip()
     bench.show(source=Source.HOLD)
+    assert bench.controls.request() is None
+
+
+def test_a_click_counts_while_the_recorder_is_starting_but_not_during_a_reset(bench):
+    bench.controls.flow.record()
+    bench.controls.click(from_above(0.2, 0.2))
+    assert bench.controls.request() is not None
+    bench.answer()
+    bench.controls.flow.discard()
+    bench.answer()
+    bench.controls.flow.reset()
+    bench.controls.click(from_above(0.2, 0.2))
     assert bench.controls.request() is None
 
 
@@ -63,6 +75,13 @@ def test_without_a_simulator_the_perceived_objects_are_shown(bench):
     snapshot = replace(bench.controls.snapshot, perceived=seen)
     assert snapshot.scene == snapshot.truth.scene
     assert replace(snapshot, truth=None).scene == seen
+
+
+def test_a_carried_object_keeps_up_with_the_gripper_between_reports(bench):
+    bench.show(tool=bench.CUBE, held=True)
+    later, snapshot = Pose(0.13, -0.1, 0.05, 0.5), bench.controls.snapshot
+    snapshot.tool_frames.add(ToolFrame(bench.now + SECOND // 10, tool_transform(later)))
+    assert [item.pose for item in snapshot.scene.objects] == [pytest.approx(later), bench.PAD]
 
 
 def test_a_node_that_falls_silent_is_a_problem_but_a_passing_complaint_lapses():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gh_console.alignment import Alignment
 from gh_console.controls import Controls
-from gh_core.hands import TeleopState
+from gh_core.hands import TeleopState, TeleopStatus
 from gh_core.state import Outcome, Source
 
 
@@ -35,8 +35,8 @@ def advise_operator(controls: Controls) -> Advice:
     by_pointer = controls.snapshot.driver is Source.POINTER
     if hand and not by_pointer and hand.state in (TeleopState.CALIBRATING, TeleopState.CLUTCHED, TeleopState.HOLDING):
         return Advice(hand.advice, tone=Tone.WARN if hand.state is TeleopState.HOLDING else Tone.PLAIN)
-    by_hand = hand is not None and hand.state is TeleopState.DRIVING
-    return Advice(_next_move(controls, by_hand=by_hand), _aside(controls))
+    by_hand = hand and hand.state is TeleopState.DRIVING and not by_pointer
+    return Advice(_next_move(controls, hand if by_hand else None), _aside(controls))
 
 
 def advise_spectator(controls: Controls) -> Advice:
@@ -70,13 +70,23 @@ def _verdict(outcome: Outcome) -> str:
     return f"Success: {outcome.error * 1000:.0f} mm from the centre."
 
 
-def _next_move(controls: Controls, *, by_hand: bool) -> str:
+def _next_move(controls: Controls, hand: TeleopStatus | None) -> str:
+    """`hand` is None unless it is driving."""
     aim, commanded = controls.alignment, controls.commanded
     if aim is None or commanded is None:
         return controls.task.instruction
     if commanded.opening < controls.robot.gripper.max_opening / 2 and not aim.carrying and not _is_there(aim):
-        return "The gripper is empty. " + ("Spread your fingers to open it." if by_hand else "Press Space to open it.")
-    return _by_hand(aim) if by_hand else _by_pointer(aim)
+        return f"The gripper is empty. {_how_to_open(hand)} to open it."
+    if aim.carrying and _is_there(aim):
+        return f"{_how_to_open(hand)} to let go."
+    return _by_hand(aim) if hand else _by_pointer(aim)
+
+
+def _how_to_open(hand: TeleopStatus | None) -> str:
+    """A grip that was kept through a pause is not given up by fingers that are apart already."""
+    if hand is None:
+        return "Press Space"
+    return "Pinch, then spread your fingers" if hand.closed and hand.pinch < 0.1 else "Spread your fingers"
 
 
 def _is_there(aim: Alignment) -> bool:
@@ -91,7 +101,7 @@ def _by_hand(aim: Alignment) -> str:
         return f"Turn your hand like a dial to line up with the {aim.target}."
     if not aim.level:
         return "Push toward the camera to go down." if aim.offset.z < 0 else "Pull back a little to rise."
-    return "Spread your fingers to let go." if aim.carrying else f"Pinch to grasp the {aim.item}."
+    return f"Pinch to grasp the {aim.item}."
 
 
 def _by_pointer(aim: Alignment) -> str:
@@ -101,7 +111,7 @@ def _by_pointer(aim: Alignment) -> str:
         return f"Press {'A' if aim.offset.yaw > 0 else 'D'} to line up with the {aim.target}."
     if not aim.level:
         return "Press S to go down." if aim.offset.z < 0 else "Press W to rise a little."
-    return "Press Space to let go." if aim.carrying else f"Press Space to grasp the {aim.item}."
+    return f"Press Space to grasp the {aim.item}."
 
 
 def _aside(controls: Controls) -> str:

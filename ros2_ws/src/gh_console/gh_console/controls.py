@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gh_console.alignment import Alignment, above_object, above_point, align
-from gh_console.episodes import EpisodeFlow
+from gh_console.episodes import EpisodeFlow, Stage
 from gh_console.errands import Answer, Services, Submit
 from gh_console.picking import Ray, pick_object, pick_table
 from gh_console.pointer import PointerDriver
@@ -47,7 +47,7 @@ class Controls:
 
     @property
     def can_drive(self) -> bool:
-        return self.flow.stage is None and self.snapshot.driver not in (None, Source.STOPPED, Source.HOME)
+        return self.flow.stage is not Stage.RESET and self.snapshot.driver not in (None, Source.STOPPED, Source.HOME)
 
     def refresh(self) -> None:
         """Call after the snapshot has changed."""

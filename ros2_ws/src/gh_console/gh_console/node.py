@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from queue import SimpleQueue
 
+import cv2
+
 from gh_console.controls import Controls
 from gh_console.errands import Errands, Submit
 from gh_console.layout import Mode, lay_out, parse_mode
@@ -55,6 +57,10 @@ class ConsoleNode(GraphNode):
             lane.close()
         self._server.stop()
 
+    def report(self) -> None:
+        self._on_input()
+        super().report()
+
     def _new_lane(self) -> Submit:
         self._lanes.append(Errands(self._post))
         return self._lanes[-1].submit
@@ -65,6 +71,9 @@ class ConsoleNode(GraphNode):
             self._doorbell.trigger()
 
     def _on_input(self) -> None:
+        """The timers call this too, so that a press is never stranded if its wake-up is missed."""
+        if self._inbox.empty():
+            return
         if self._feeds:
             self._feeds.poll(topics.COMMAND, topics.TCP_POSE)  # To take over from where the arm is now.
         while not self._inbox.empty():
@@ -92,6 +101,7 @@ class ConsoleNode(GraphNode):
             self._drive_timer.cancel()
 
     def _draw(self) -> None:
+        self._on_input()
         if self._feeds:
             self._feeds.poll()
         self._controls.refresh()
@@ -101,6 +111,7 @@ class ConsoleNode(GraphNode):
 
 
 def main() -> None:
+    cv2.setNumThreads(1)  # The pictures are small, and the graph needs the other cores.
     run_node(ConsoleNode)
 
 

@@ -1,6 +1,6 @@
 """The newest of everything that the console shows. A field is None until its stream has begun."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from gh_console.health import Health
 from gh_core.hands import HandFrame, TeleopStatus
 from gh_core.poses import Pose
-from gh_core.state import Command, Joints, Scene, Source, Truth, Wrench
+from gh_core.state import Command, Joints, Scene, SceneObject, Source, ToolFrame, Truth, Wrench
+from gh_core.streams import Stream
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Preview:
 @dataclass
 class Snapshot:
     joints: Joints | None = None
-    tool: Pose | None = None
+    tool_frames: Stream[ToolFrame] = field(default_factory=lambda: Stream(capacity=15))
     applied: Command | None = None
     wrench: Wrench | None = None
     truth: Truth | None = None
@@ -43,10 +44,22 @@ class Snapshot:
     health: Health = field(default_factory=Health)
 
     @property
+    def tool(self) -> Pose | None:
+        return self.tool_frames.samples[-1].pose if self.tool_frames.samples else None
+
+    @property
     def scene(self) -> Scene:
         """The true objects where a simulator publishes them, otherwise the perceived ones."""
-        return self.truth.scene if self.truth else self.perceived or Scene(0, ())
+        scene = self.truth.scene if self.truth else self.perceived or Scene(0, ())
+        return replace(scene, objects=tuple(self._carried(item, scene.stamp) for item in scene.objects))
 
     @property
     def driver(self) -> Source | None:
         return self.applied.source if self.applied else None
+
+    def _carried(self, item: SceneObject, stamp: int) -> SceneObject:
+        """Objects are reported less often than the arm, so one in the gripper would seem to trail behind it."""
+        then, now = self.tool_frames.at(stamp), self.tool
+        if not item.held or then is None or now is None:
+            return item
+        return replace(item, pose=now.compose(item.pose.relative_to(then.pose)))

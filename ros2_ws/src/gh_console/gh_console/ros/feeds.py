@@ -26,7 +26,7 @@ class Feeds:
         self._feeds: dict[str, tuple[Mailbox, Callable[[Any], object]]] = {}
         self._landmarks: deque[msg.HandLandmarks] = deque(maxlen=15)
         self._mirror(JointState, robot.topics.joint_states, "joints", lambda m: messages.joints_from_message(m, robot))
-        self._mirror(PoseStamped, topics.TCP_POSE, "tool", lambda m: messages.pose_from_message(m.pose))
+        self._subscribe(PoseStamped, topics.TCP_POSE, self._on_tool, depth=3)
         self._mirror(msg.ToolCommand, topics.COMMAND, "applied", interfaces.command_from_message)
         self._mirror(WrenchStamped, robot.topics.wrench, "wrench", messages.wrench_from_message)
         self._mirror(msg.SimTruth, topics.SIM_TRUTH, "truth", interfaces.truth_from_message)
@@ -64,6 +64,9 @@ class Feeds:
         stamp = messages.stamp_of(message)
         nearest = min(self._landmarks, key=lambda other: abs(messages.stamp_of(other) - stamp), default=None)
         return Preview(bytes(message.data), interfaces.hand_frame_from_message(nearest) if nearest else None)
+
+    def _on_tool(self, message: PoseStamped) -> None:
+        self._snapshot.tool_frames.add(messages.tool_from_message(message))
 
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
         for status in message.status:
