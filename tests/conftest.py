@@ -41,6 +41,12 @@ def shared_data():
 
 
 @pytest.fixture(scope="session")
+def example_bags():
+    """The synthetic episodes that ship in the repository."""
+    return Path(__file__).resolve().parents[1] / "bags" / "examples"
+
+
+@pytest.fixture(scope="session")
 def chromium():
     """The path of the system's Chromium."""
     found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))

@@ -36,8 +36,9 @@ def _steer(
 ) -> list[float]:
     """The next velocity: as near as acceleration allows to the fastest from which it can still stop at `offset`."""
     distance, gain = math.hypot(*offset), acceleration * dt
-    stoppable = math.sqrt(gain * gain / 4 + 2 * acceleration * distance) - gain / 2
-    scale = min(speed, stoppable, distance / dt) / distance if distance else 0.0
+    braking_steps = int((math.sqrt(1 + 8 * distance / (gain * dt)) - 1) / 2)
+    stoppable = distance / ((braking_steps + 1) * dt) + gain * braking_steps / 2
+    scale = min(speed, stoppable) / distance if distance else 0.0
     change = [part * scale - now for part, now in zip(offset, velocity, strict=True)]
     share = gain / max(math.hypot(*change), gain)
     return [now + part * share for now, part in zip(velocity, change, strict=True)]

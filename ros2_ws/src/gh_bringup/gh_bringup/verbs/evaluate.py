@@ -1,6 +1,6 @@
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -50,11 +50,12 @@ def evaluate(
     from gh_core.tasks import load_task
     from gh_data.durable import refuse_existing, whole_folder
     from gh_lab.evaluation import Evaluation
+    from gh_lab.lockstep import Observe
     from gh_lab.scores import report, score
     from gh_lab.tables import results_table
     from gh_policy.loading import display_name
 
-    views = [view.value for view in observe or [View.CAMERA]]
+    views = cast(list[Observe], [view.value for view in observe or [View.CAMERA]])
     evaluation = Evaluation(
         load_task(task), load_robot(robot), policies or [""], suite or list(Suite), views, episodes, first_seed
     )

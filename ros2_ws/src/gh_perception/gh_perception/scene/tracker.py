@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from gh_core.poses import Pose, Transform, make_transform, wrap
 from gh_core.robot import Robot
 from gh_core.state import Scene, SceneObject, ToolFrame, WristImages
@@ -84,4 +82,5 @@ def _is_gripped(item: TaskObject, in_hand: Pose, opening: float) -> bool:
 
 
 def _seen_from(tool: Pose, camera: Transform) -> Transform:
-    return np.linalg.solve(make_transform(tool[:3], (0.0, 0.0, tool.yaw)), camera)
+    table = Pose(0.0, 0.0, 0.0, 0.0).relative_to(tool)
+    return make_transform(table[:3], (0.0, 0.0, table.yaw)) @ camera

@@ -1,0 +1,62 @@
+"""How far perceived poses lie from the true ones: in the survey, and after a close look.
+
+For the close look the arm goes above where it believes the object to be. `one frame` is that view with no history.
+"""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from gh_core.poses import tool_transform, wrap
+from gh_core.robot import load_robot
+from gh_core.state import Command, Scene, Source, ToolFrame
+from gh_core.tasks import load_task
+from gh_lab.lockstep import Lockstep
+from gh_lab.suites import Suite
+from gh_lab.tables import markdown_table
+from gh_perception.scene.tracker import SceneTracker
+
+LAYOUTS = 100
+HEIGHT = 0.07
+"""Of the fingertips, m. The camera is 20 cm higher."""
+STEPS = 13
+
+
+def error(scene: Scene, lockstep: Lockstep, name: str) -> tuple[float, float]:
+    found, true = (source.by_name()[name].pose for source in (scene, lockstep.truth().scene))
+    return 1000 * found.distance_to(true), abs(math.degrees(wrap(found.yaw - true.yaw, 4)))
+
+
+def look(lockstep: Lockstep, name: str, seed: int) -> dict[str, tuple[float, float]]:
+    lockstep.reset(seed)
+    survey = error(lockstep.observe().scene, lockstep, name)
+    above = lockstep.observe().scene.by_name()[name].pose._replace(z=HEIGHT)
+    for _ in range(STEPS):
+        lockstep.request(Command(0, Source.POLICY, above, lockstep.robot.gripper.max_opening))
+        lockstep.step()
+    view = lockstep.sim.capture(0), ToolFrame(0, tool_transform(lockstep.tool)), lockstep.robot.gripper.max_opening
+    return {
+        "survey": survey,
+        "close look": error(lockstep.observe().scene, lockstep, name),
+        "close look, one frame": error(SceneTracker(lockstep.task, lockstep.robot).update(*view), lockstep, name),
+    }
+
+
+def main() -> None:
+    task, robot, errors = load_task(), load_robot(), defaultdict(list)
+    for calibration in ("true", "wrong"):
+        lockstep = Lockstep(task, robot, true_calibration=calibration == "true")
+        for name in task.objects:
+            for seed in range(Suite.HELD_OUT.first_seed, Suite.HELD_OUT.first_seed + LAYOUTS):
+                for view, pair in look(lockstep, name, seed).items():
+                    errors[calibration, name, view].append(pair)
+    rows = [
+        [*case, *(f"{median:.2f} ({p95:.2f})" for median, p95 in np.percentile(pairs, (50, 95), axis=0).T)]
+        for case, pairs in errors.items()
+    ]
+    print(markdown_table(("Calibration", "Object", "View", "Position, mm: median (p95)", "Yaw, degrees"), rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""The shipped policy on the live graph beside lockstep, on the same held-out layouts, and with random weights."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gh_lab.tables import results_table
+from gh_policy.checkpoint import SHIPPED, Checkpoint, load_checkpoint
+
+LIVE_EPISODES = "20"
+ENVIRONMENT = {"ROS_DOMAIN_ID": "17", **os.environ, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+
+
+def result(name: str, *arguments: str) -> dict[str, Any]:
+    output = subprocess.check_output([sys.executable, "-m", "gh_bringup", *arguments, "--json"], env=ENVIRONMENT)
+    return {**json.loads(output)["results"][0], "policy": name}
+
+
+def save_with_random_weights(folder: Path) -> None:
+    shipped, random = load_checkpoint(SHIPPED), np.random.default_rng(0)
+    weights = {name: random.normal(0, value.std(), value.shape).astype("f4") for name, value in shipped.weights.items()}
+    Checkpoint(shipped.description, weights).save(folder)
+
+
+def main() -> None:
+    live = result("live graph", "run", "--episodes", LIVE_EPISODES, "--no-browser", "--port", "8117")
+    lockstep = result("lockstep", "evaluate", "--episodes", LIVE_EPISODES, "--suite", "held-out")
+    with tempfile.TemporaryDirectory() as folder:
+        save_with_random_weights(Path(folder))
+        random = result("random weights", "evaluate", folder, "--suite", "held-out")
+    print(results_table([live, lockstep, random]))
+    pairs = zip(live["rollouts"], lockstep["rollouts"], strict=True)
+    agree = sum(all(one[key] == other[key] for key in ("success", "strict_success")) for one, other in pairs)
+    print(f"The live graph and lockstep give the same verdict on {agree} of {LIVE_EPISODES} layouts.")
+
+
+if __name__ == "__main__":
+    main()

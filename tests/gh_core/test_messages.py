@@ -1,0 +1,65 @@
+import array
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rclpy.serialization import deserialize_message, serialize_message
+from sensor_msgs.msg import Image, JointState
+
+from gh_core.errors import GhostHandsError
+from gh_core.poses import Pose
+from gh_core.robot import load_robot
+from gh_core.ros.images import depth_from_message, image_from_message, image_to_message, rgb_from_message
+from gh_core.ros.interfaces import command_from_message, command_to_message
+from gh_core.ros.messages import joints_from_message
+from gh_core.state import Command, Source
+
+ROBOT = load_robot()
+PICTURE = np.arange(2 * 3 * 3, dtype=np.uint8).reshape(2, 3, 3)
+
+
+def over_the_wire(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+@given(st.integers(0, 2**60), st.floats(-3.1, 3.1))
+def test_a_command_with_ints_and_numpy_numbers_crosses_the_wire_intact(stamp, yaw):
+    sent = Command(stamp, Source.HAND, Pose(1, np.float32(0.5), 0, yaw), opening=0, grip_force=3, origin=stamp // 2)
+    received = command_from_message(over_the_wire(command_to_message(sent)))
+    assert received.pose == pytest.approx((1, 0.5, 0, yaw))
+    assert (received.stamp, received.origin, received.grip_force) == (stamp, stamp // 2, 3)
+
+
+def test_joints_are_found_by_name():
+    names = ["left_finger_joint", "yaw_joint", "other", "z_joint", "x_joint", "y_joint"]
+    joints = joints_from_message(JointState(name=names, position=[0.01, 4.0, 9.0, 3.0, 1.0, 2.0]), ROBOT)
+    assert (joints.positions, joints.velocities, joints.opening) == ((1, 2, 3, 4), (0, 0, 0, 0), 0.02)
+
+
+def test_a_missing_joint_is_named():
+    with pytest.raises(GhostHandsError, match=r"lacks y_joint.*It has x_joint"):
+        joints_from_message(JointState(name=["x_joint"], position=[0.0]), ROBOT)
+
+
+def test_bgr_comes_out_as_rgb():
+    assert (rgb_from_message(over_the_wire(image_to_message(PICTURE, "bgr8", 0, ""))) == PICTURE[..., ::-1]).all()
+
+
+def test_padded_big_endian_millimetres_come_out_as_metres():
+    rows = np.array([[500, 0, 7], [1500, 250, 7]], ">u2")
+    message = Image(height=2, width=2, encoding="16UC1", is_bigendian=1, step=6, data=array.array("B", rows.tobytes()))
+    np.testing.assert_array_equal(depth_from_message(message), np.float32([[0.5, np.nan], [1.5, 0.25]]))
+
+
+@pytest.mark.parametrize(("encoding", "message"), [("rgb8", "has 0 bytes"), ("bayer_rggb8", "use rgb8")])
+def test_an_unreadable_image_is_refused(encoding, message):
+    with pytest.raises(GhostHandsError, match=message):
+        image_from_message(Image(height=2, width=2, encoding=encoding, step=6))
+
+
+@pytest.mark.parametrize(("pixels", "encoding"), [(PICTURE, "rgb8"), (PICTURE[..., 0].astype(np.float32), "32FC1")])
+def test_images_agree_with_cv_bridge(pixels, encoding):
+    bridge = pytest.importorskip("cv_bridge", reason="cv_bridge comes only with a full ROS install").CvBridge()
+    assert (bridge.imgmsg_to_cv2(image_to_message(pixels, encoding, 0, "")) == pixels).all()
+    assert (image_from_message(bridge.cv2_to_imgmsg(pixels, encoding)) == pixels).all()

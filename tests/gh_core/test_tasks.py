@@ -1,0 +1,35 @@
+import math
+
+from gh_core.poses import Pose
+from gh_core.state import Scene, SceneObject
+from gh_core.tasks import Goal, load_task
+
+PLACE = load_task("place")
+TWO_CUBES = PLACE.model_copy(
+    update={
+        "objects": {**PLACE.objects, "top": PLACE.objects["cube"]},
+        "goals": (*PLACE.goals, Goal(move="top", onto="cube")),
+    }
+)
+PAD, ON_PAD, AWAY = Pose(0, 0, 0.001, 0), Pose(0, 0, 0.022, 0), Pose(0.2, 0, 0.02, 0)
+
+
+def scene(held="", **poses):
+    return Scene(0, tuple(SceneObject(name, pose, 0, name == held) for name, pose in poses.items()))
+
+
+def test_the_selector_moves_on_once_a_goal_is_met_and_let_go():
+    assert TWO_CUBES.current_step(scene(pad=PAD, cube=AWAY, top=AWAY)).item.name == "cube"
+    assert TWO_CUBES.current_step(scene("cube", pad=PAD, cube=ON_PAD, top=AWAY)).item.name == "cube"
+    step = TWO_CUBES.current_step(scene(pad=PAD, cube=ON_PAD, top=AWAY))
+    assert (step.item.name, step.goal.z) == ("top", 0.062)
+
+
+def test_there_is_no_step_until_both_objects_are_seen():
+    assert PLACE.current_step(scene(cube=AWAY)) is None
+
+
+def test_yaw_is_judged_modulo_the_cubes_symmetry():
+    (goal,) = PLACE.goals
+    assert PLACE.is_met(goal, ON_PAD._replace(yaw=math.pi / 2 + 0.24), PAD, 0.01)
+    assert not PLACE.is_met(goal, ON_PAD._replace(yaw=math.pi / 2 + 0.26), PAD, 0.01)

@@ -1,0 +1,73 @@
+"""A policy on the live graph: separate processes, over DDS, on wall time."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from rclpy.action import ActionClient
+
+from gh_core import topics
+from gh_core.ros.services import EpisodeReset, call, wait_for
+from gh_interfaces.action import RunPolicy
+from gh_interfaces.msg import SimTruth, ToolCommand
+from gh_interfaces.srv import MoveObject
+
+NODES = {
+    "sim": "gh_sim.node",
+    "controller": "gh_control.node",
+    "scene": "gh_perception.scene.node",
+    "policy": "gh_policy.node",
+}
+
+
+def test_a_policy_trained_from_new_demonstrations_works_on_the_live_graph(ghosthands, live, free_port, tmp_path):
+    bags, data, policy = (tmp_path / name for name in ("bags", "data", "policy"))
+    for arguments in (
+        ("demos", "--count", 60, "--no-images", "--out", bags),
+        ("convert", bags, "--out", data),
+        ("train", data, "--steps", 3000, "--out", policy),
+    ):
+        assert ghosthands(*arguments).returncode == 0
+    run = live.command(
+        "run", policy, "--episodes", 3, "--first-seed", 12_000, "--port", free_port, "--no-browser", "--json"
+    )
+    assert run.wait(150) == 0
+    (row,) = json.loads(run.stdout)["results"]
+    assert [rollout["seed"] for rollout in row["rollouts"]] == [12_000, 12_001, 12_002]
+    assert row["success"] >= 2 / 3
+    assert "Traceback" not in run.stderr
+
+
+def test_the_policy_recovers_from_a_moved_pad_without_hearing_the_truth(live, wait_until):
+    for module in NODES.values():
+        live.node(module)
+    live.wait_until_up(*NODES)
+    truths, commands = live.collect(SimTruth, topics.SIM_TRUTH), live.collect(ToolCommand, topics.COMMAND)
+    runner, mover = (
+        ActionClient(live.probe, RunPolicy, topics.RUN_POLICY),
+        live.probe.create_client(MoveObject, topics.SIM_MOVE_OBJECT),
+    )
+    assert runner.wait_for_server(60)
+    assert EpisodeReset(live.probe)(12_003) == 12_003
+    wait_until(lambda: truths and truths[-1].seed == 12_003)
+    assert {info.node_name for info in live.probe.get_subscriptions_info_by_topic(topics.SIM_TRUTH)} == {"probe"}
+
+    goal = wait_for(runner.send_goal_async(RunPolicy.Goal(time_limit=120.0)), "the goal", 30)
+    wait_until(lambda: truths[-1].objects[0].held, "the grasp")
+    pad = truths[-1].objects[1].pose.position
+    x = pad.x - 0.1 if pad.x > 0 else pad.x + 0.1
+    call(mover, MoveObject.Request(name="pad", x=x, y=pad.y, yaw=0.3))
+    assert not wait_for(runner.send_goal_async(RunPolicy.Goal()), "a second goal", 30).accepted
+    wait_until(lambda: truths[-1].success, "a success")
+    assert truths[-1].objects[0].pose.position.x == pytest.approx(x, abs=0.02)
+
+    goal.cancel_goal_async()
+    assert wait_for(goal.get_result_async(), "the result", 30).result.steps > 10
+    wait_until(lambda: commands[-1].source == "hold", "the arm to hold")
+
+
+def test_the_policy_node_needs_neither_torch_nor_the_simulator():
+    code = "import sys, gh_policy.node; print(sorted({'torch', 'pybullet', 'gh_sim'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", code], env=os.environ, text=True) == "[]\n"

@@ -1,0 +1,17 @@
+import pytest
+
+from gh_data.training_set import load_training_set
+from gh_policy.models import Model
+from gh_policy.training import train
+
+
+@pytest.fixture(scope="package")
+def examples(example_bags):
+    return load_training_set(example_bags)
+
+
+@pytest.fixture
+def checkpoint(examples, tmp_path):
+    folder = tmp_path / "ma politique é"
+    train(examples, Model.RELATIVE, 0, steps=40).save(folder)
+    return folder

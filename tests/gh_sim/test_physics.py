@@ -1,0 +1,126 @@
+"""The simulator under the real controller."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gh_core.errors import GhostHandsError
+from gh_core.poses import wrap
+from gh_core.robot import load_robot
+from gh_core.state import ROBOT_LABEL, Command, Source
+from gh_core.tasks import load_task
+from gh_lab.lockstep import Lockstep
+from gh_sim.layouts import draw_layout
+from gh_sim.pacer import Pacer
+
+TASK, ROBOT = load_task(), load_robot()
+OPEN, CLOSED = 0.08, 0.0
+
+
+class Driver:
+    def __init__(self):
+        self.lockstep = Lockstep(TASK, ROBOT, "none")
+        self.lockstep.reset(1)
+        self.cube, self.pad = (pose._replace(yaw=wrap(pose.yaw, 4)) for pose in draw_layout(TASK, 1).values())
+
+    def go(self, pose, opening, steps, **grip):
+        for _ in range(steps):
+            self.lockstep.request(Command(0, Source.POLICY, pose, opening, **grip))
+            self.lockstep.step()
+        return self.lockstep.truth().outcome
+
+    def lift(self, force=0.0):
+        self.go(self.cube._replace(z=0.1), OPEN, 12)
+        self.go(self.cube, OPEN, 6)
+        self.go(self.cube, CLOSED, 5)
+        self.go(self.cube._replace(z=0.12), CLOSED, 8)
+        return self.go(self.cube._replace(z=0.12), CLOSED, 20, grip_force=force)
+
+    def set_down(self, z=0.024, x=0.0, yaw=0.0):
+        goal = self.pad._replace(x=self.pad.x + x, yaw=self.pad.yaw + yaw)
+        self.lift()
+        self.go(goal._replace(z=0.12), CLOSED, 12)
+        assert not self.go(goal._replace(z=z), CLOSED, 14).success, "it is still held"
+        assert not self.go(goal._replace(z=z), OPEN, 5).success, "it has not rested for six steps"
+        return self.go(goal._replace(z=z), OPEN, 8)
+
+    def cube_height(self):
+        return self.lockstep.truth().scene.objects[0].pose.z
+
+
+@pytest.fixture
+def driver():
+    return Driver()
+
+
+@given(st.integers(0, 10**6), st.booleans())
+def test_every_layout_needs_a_carry_and_a_turn(seed, wider):
+    cube, pad = draw_layout(TASK, seed, wider=wider).values()
+    assert cube.planar_distance_to(pad) >= 0.10
+    assert abs(wrap(cube.yaw - pad.yaw, 4)) >= 0.35
+    assert max(map(abs, (*cube[:2], *pad[:2]))) <= (0.28 if wider else 0.20)
+
+
+def test_the_arm_does_not_sag_though_its_motor_bears_its_weight(driver):
+    for _ in range(20):
+        driver.lockstep.step()
+        assert driver.lockstep.tool.distance_to(ROBOT.home) < 0.0003
+    assert driver.lockstep.observe().joints.efforts[2] == pytest.approx(1.7 * 9.81, abs=0.6)
+
+
+def test_friction_alone_holds_the_cube_and_the_wrist_feels_its_weight(driver):
+    assert driver.lift(force=1.0).failure == "timed_out"
+    assert driver.cube_height() == pytest.approx(0.12, abs=0.002)
+    assert driver.lockstep.observe().wrench.force == pytest.approx((0, 0, 0.981), abs=0.25)
+
+
+def test_weak_grip_drops_the_cube(driver):
+    assert driver.lift(force=0.5).failure == "dropped"
+    assert driver.cube_height() == pytest.approx(0.02, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("error", "verdict"),
+    [
+        ({}, (True, True, "")),
+        ({"x": 0.02}, (True, False, "")),
+        ({"x": 0.1}, (False, False, "misplaced")),
+        ({"yaw": 0.4}, (False, False, "misplaced")),
+    ],
+)
+def test_the_judge_tells_strict_from_loose_from_misplaced(driver, error, verdict):
+    outcome = driver.set_down(**error)
+    assert (outcome.success, outcome.strict_success, outcome.failure) == verdict
+    assert outcome.error == pytest.approx(error.get("x", 0), abs=0.002)
+
+
+def test_a_compliant_command_presses_with_about_the_force_asked_for(driver):
+    on_top = driver.cube._replace(z=0.05)
+    driver.go(on_top._replace(z=0.1), CLOSED, 14)
+    driver.go(on_top, CLOSED, 40, contact_force=5.0, compliance=0.002)
+    assert driver.lockstep.observe().wrench.force[2] == pytest.approx(-5, abs=2.5)
+
+
+def test_the_sensors_are_as_noisy_as_stated(driver):
+    sim = driver.lockstep.sim
+    assert np.std([sim.wrench(0).force for _ in range(300)], axis=0) == pytest.approx([0.05] * 3, rel=0.15)
+    one, other = sim.capture(0), sim.capture(0)
+    assert one.depth.shape == (72, 96)
+    assert set(np.unique(one.segmentation)) == {0, 1, 2, ROBOT_LABEL}
+    assert np.nanstd(one.depth - other.depth) / np.sqrt(2) == pytest.approx(0.001, rel=0.1)
+    assert np.isnan(one.depth[8:64, 35:]).mean() == pytest.approx(0.01, abs=0.005)
+
+
+@pytest.mark.parametrize(("name", "x", "message"), [("cub", 0, "Choose from: cube, pad"), ("pad", 2, "off the table")])
+def test_an_impossible_move_is_refused(driver, name, x, message):
+    with pytest.raises(GhostHandsError, match=message):
+        driver.lockstep.sim.move_object(name, x, 0, 0)
+
+
+def test_a_stall_is_given_up_and_shows_in_the_real_time_factor():
+    pacer = Pacer(100, now=0.0)
+    assert sum(pacer.due(tick / 30) for tick in range(1, 31)) in (99, 100)
+    assert pacer.recent_factor == 1
+    assert pacer.due(2.0) == 25
+    assert pacer.recent_factor == pytest.approx(0.25, abs=0.02)
