@@ -80,6 +80,20 @@ def test_a_filmed_hand_made_to_push_turn_or_slide_moves_that_control_alone(pictu
     assert (np.delete(np.abs(end - start) - (0.004, 0.004, 0.004, 0.03), axis) < 0).all()
 
 
+def test_a_second_hand_is_ignored_until_the_first_leaves_and_then_drops_nothing(pictures):
+    def scene(first, second):
+        left, right = pictures[295][:, 1060:420:-1], pictures[first or 295][:, 420:1060]
+        return np.hstack([left if second else left * 0, right if first else right * 0])[::2, ::2]
+
+    alone = [scene(number, False) for number in range(290, 320)]
+    results = drive([*alone, *[scene(320, True)] * 8, *[scene(None, True)] * 22])
+    (gripping, pose), together, swapped = results[29], results[30:38], results[38:]
+    assert gripping.closed
+    assert {status.state for status, _ in together} == {"driving"}
+    assert any("second hand" in status.advice for status, _ in swapped)
+    assert all(status.closed and np.abs(later - pose).max() < 0.005 for status, later in results[30:])
+
+
 def test_the_hands_verb_finds_the_labelled_tips_and_writes_an_annotated_video(shared_data, ghosthands, tmp_path):
     clip, out = shared_data / "hands/clips/ti1k/translation_1.mp4", tmp_path / "new földer" / "Annotated.MP4"
     result = ghosthands("hands", clip, "--tracker", "mediapipe", "--json", "--out", out)

@@ -1,11 +1,13 @@
 """Turns `hand/landmarks` into `teleop/command`."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from std_srvs.srv import SetBool
 
 from gh_core import topics
 from gh_core.clock import nanoseconds
+from gh_core.errors import GhostHandsError
 from gh_core.hands import HandFrame, Sighting
 from gh_core.ros.interfaces import (
     command_from_message,
@@ -13,7 +15,7 @@ from gh_core.ros.interfaces import (
     hand_frame_from_message,
     teleop_status_to_message,
 )
-from gh_core.ros.node import NEWEST, RELIABLE, GraphNode, run_node
+from gh_core.ros.node import NEWEST, RELIABLE, GraphNode, Mailbox, run_node
 from gh_interfaces.msg import HandLandmarks, TeleopStatus, ToolCommand
 from gh_teleop.mapper import HandMapper
 
@@ -30,7 +32,7 @@ class TeleopNode(GraphNode):
         self._commands = self.create_publisher(ToolCommand, topics.TELEOP_COMMAND, RELIABLE)
         self._statuses = self.create_publisher(TeleopStatus, topics.TELEOP_STATUS, RELIABLE)
         self.listen(HandLandmarks, topics.HAND_LANDMARKS, self._on_landmarks, NEWEST)
-        self.listen(ToolCommand, topics.COMMAND, self._on_applied, NEWEST)
+        self._applied = Mailbox(self, ToolCommand, topics.COMMAND, depth=4)
         self.create_service(SetBool, topics.TELEOP_CLUTCH, self._on_clutch)
         self.create_timer(0.1, self._on_timer)
 
@@ -44,9 +46,12 @@ class TeleopNode(GraphNode):
         after = self._mapper.status
         if (before.state, before.advice, before.closed) != (after.state, after.advice, after.closed):
             self._publish_status()
+        self._follow()  # Last, to keep it off the frame's way to the arm.
 
-    def _on_applied(self, message: ToolCommand) -> None:
-        self._mapper.follow(command_from_message(message))
+    def _follow(self) -> None:
+        for message in self._applied.take():
+            with suppress(GhostHandsError):  # Not the controller's, so not to be followed.
+                self._mapper.follow(command_from_message(message))
 
     def _on_clutch(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         self._mapper.clutched = bool(request.data)
@@ -54,6 +59,7 @@ class TeleopNode(GraphNode):
         return response
 
     def _on_timer(self) -> None:
+        self._follow()
         if silent := self.problem():
             self._mapper.update(HandFrame(self.now(), Sighting.NO_CAMERA, detail=silent))
         self._publish_status()

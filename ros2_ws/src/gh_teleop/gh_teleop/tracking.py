@@ -45,7 +45,7 @@ class TrackingGuard:
         last, self._last = self._last, None
         if frame.state is Sighting.NO_CAMERA:
             return Pause(TeleopState.NO_CAMERA, frame.detail or "No camera; drive with the pointer and keys.")
-        reading = frame.hand and read_hand(frame.hand, frame.width, frame.height, self._mirrored)
+        reading = read_hand(frame.hand, frame.width, frame.height, self._mirrored) if frame.hand else None
         if reading is None:
             return NO_HAND
         if reading.margin < (OUTSIDE_BELOW if last else INSIDE_ABOVE):

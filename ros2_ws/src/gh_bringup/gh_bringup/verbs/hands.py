@@ -41,7 +41,7 @@ def hands(
         for frame in video:
             seen = finder.track(frame)
             mapper.update(seen)
-            frames.append(seen.hand and _describe(seen.hand, mapper))
+            frames.append(_describe(seen.hand, mapper) if seen.hand else None)
             if write:
                 write(annotate(frame.picture, seen.hand, mapper.status, mapper.pose))
             advance()

@@ -69,8 +69,9 @@ def _draw_forearm(shade: NDArray[np.uint8], hand: PosedHand) -> None:
 
 
 def _brightness(normals: Array) -> Array:
-    return 255 * (AMBIENT + (1 - AMBIENT) * np.clip(normals @ LIGHT, 0, 1))
+    lit: Array = np.clip(normals @ LIGHT, 0, 1)
+    return 255 * (AMBIENT + (1 - AMBIENT) * lit)
 
 
 def _fixed(pixels: Array) -> NDArray[np.int32]:
-    return np.rint(pixels * 2**SUBPIXEL_BITS).astype(np.int32)
+    return np.array(np.rint(pixels * (1 << SUBPIXEL_BITS)), np.int32)

@@ -51,10 +51,13 @@ def run_trial(
     with ExitStack() as stack:
         tracker = stack.enter_context(closing(make_tracker())) if make_tracker else None
         sight = RenderedSight(rig, tone, tracker, rng) if tracker else ProjectedSight(rig, rng)
-        writer = bags and stack.enter_context(closing(EpisodeWriter(bags, world.robot, world.task, _label(tracker))))
+        writer = None
+        if bags is not None:
+            writer = stack.enter_context(closing(EpisodeWriter(bags, world.robot, world.task, _label(tracker))))
         world.reset(seed, writer)
         duration = _operate(world, person, sight, writer)
-        return Trial(seed, side, tone, world.truth().outcome, duration, person.recentrings, writer and writer.keep())
+        bag = writer.keep() if writer else None
+    return Trial(seed, side, tone, world.truth().outcome, duration, person.recentrings, bag)
 
 
 def _operate(world: Lockstep, person: Person, sight: Sight, writer: EpisodeWriter | None) -> float:

@@ -19,6 +19,7 @@ SIZE = (640, 480)
 def open_device(device: str) -> cv2.VideoCapture | None:
     if not Path(device).exists():
         return None
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # Or a busy camera warns at every retry.
     capture = cv2.VideoCapture(os.path.realpath(device), cv2.CAP_V4L2)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])

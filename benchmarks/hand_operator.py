@@ -1,0 +1,73 @@
+"""A simulated operator places the cube with a rendered hand, through MediaPipe. Its episodes are synthetic.
+
+python benchmarks/hand_operator.py [--rig DIR] [--first-seed S] [--episodes N] [--bags DIR] [--projected]
+"""
+
+import argparse
+import sys
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+import cv2
+
+from gh_core.errors import GhostHandsError
+from gh_core.robot import load_robot
+from gh_core.seeds import FIRST_TEST
+from gh_core.tasks import load_task
+from gh_lab.lockstep import Lockstep
+from gh_lab.operator.trial import TIME_LIMIT, Trial, run_trial
+from gh_perception.hands.model_store import hand_model
+from gh_perception.hands.tracker import MediaPipeTracker
+
+RIG = Path(__file__).resolve().parents[2] / "shared/data/hands/rig"
+
+
+def describe(trial: Trial) -> str:
+    outcome = trial.outcome
+    verdict = "strict" if outcome.strict_success else "loose" if outcome.success else outcome.failure
+    return (
+        f"{trial.seed}  {trial.side:5} {trial.tone:5}  {verdict:13} {1000 * outcome.error:5.1f} mm"
+        f"  {trial.duration:4.1f} s  {trial.recentrings} clutches"
+    )
+
+
+def summarise(name: str, trials: list[Trial]) -> str:
+    """A trial that is not a strict success counts as taking the whole time limit."""
+    times = [trial.duration if trial.outcome.strict_success else TIME_LIMIT for trial in trials]
+    errors = [1000 * trial.outcome.error for trial in trials]
+    return (
+        f"{name:5}: strict {sum(trial.outcome.strict_success for trial in trials)} of {len(trials)}, "
+        f"median {median(times):.1f} s (worst {max(times):.1f}), "
+        f"error {median(errors):.1f} mm (worst {max(errors):.1f})"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rig", type=Path, default=RIG, help="the folder with left.glb and right.glb")
+    parser.add_argument("--first-seed", type=int, default=FIRST_TEST, help="tune on 10000 and up, never on the default")
+    parser.add_argument("--episodes", type=int, default=20)
+    parser.add_argument("--bags", type=Path, help="record the episodes here")
+    parser.add_argument("--projected", action="store_true", help="project the rig's joints instead of tracking pixels")
+    options = parser.parse_args()
+    if options.episodes < 1 or options.first_seed < 0:
+        parser.error("give at least one episode, and a seed from 0 up")
+    cv2.setNumThreads(1)
+    make_tracker = None if options.projected else lambda: MediaPipeTracker(hand_model())
+    trials = []
+    with closing(Lockstep(load_task("place"), load_robot())) as world:
+        for seed in range(options.first_seed, options.first_seed + options.episodes):
+            trials.append(run_trial(world, seed, options.rig, make_tracker, options.bags))
+            print(describe(trials[-1]), flush=True)
+    for group in dict.fromkeys([*(trial.side for trial in trials), *(trial.tone for trial in trials)]):
+        print(summarise(group, [trial for trial in trials if group in (trial.side, trial.tone)]))
+    print(summarise("all", trials))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except GhostHandsError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
