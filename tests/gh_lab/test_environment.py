@@ -7,6 +7,7 @@ from gh_core.tasks import load_task
 from gh_lab.demonstrator import Demonstrator
 from gh_lab.environment import GhostHandsEnv
 from gh_lab.rollouts import roll_out
+from gh_policy.loading import load_policy
 
 TASK, ROBOT = load_task(), load_robot()
 
@@ -54,3 +55,17 @@ def test_an_episode_does_not_depend_on_the_ones_before_it():
     used, teacher = GhostHandsEnv(), Demonstrator(TASK, ROBOT)
     roll_out(used, teacher, 8)
     assert roll_out(used, teacher, 9) == roll_out(GhostHandsEnv(), teacher, 9)
+
+
+@pytest.mark.parametrize(("name", "moment"), [("cube", 8), ("pad", 20)])
+def test_the_shipped_policy_finds_what_is_dragged_out_of_sight(name, moment):
+    environment = GhostHandsEnv()
+
+    def drag():
+        if round(environment.elapsed * 10) == 1:
+            environment.lockstep.sim.move_object("cube", 0.2, -0.08, 0.2)
+            environment.lockstep.sim.move_object("pad", 0.2, 0.1, 0.7)
+        if round(environment.elapsed * 10) == moment:
+            environment.lockstep.sim.move_object(name, -0.25, -0.05, 0.4)
+
+    assert roll_out(environment, load_policy("", TASK, ROBOT), 12_000, each_step=drag).outcome.strict_success

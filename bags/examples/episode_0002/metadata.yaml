@@ -4,8 +4,8 @@ rosbag2_bagfile_information:
   starting_time:
     nanoseconds_since_epoch: 1000000000000
   duration:
-    nanoseconds: 3600000000
-  message_count: 546
+    nanoseconds: 3500000000
+  message_count: 531
   topics_with_message_count:
   - topic_metadata:
       name: /joint_states
@@ -13,49 +13,49 @@ rosbag2_bagfile_information:
       serialization_format: cdr
       offered_qos_profiles: ''
       type_description_hash: ''
-    message_count: 109
+    message_count: 106
   - topic_metadata:
       name: /wrist/wrench
       type: geometry_msgs/msg/WrenchStamped
       serialization_format: cdr
       offered_qos_profiles: ''
       type_description_hash: ''
-    message_count: 109
+    message_count: 106
   - topic_metadata:
       name: /tcp_pose
       type: geometry_msgs/msg/PoseStamped
       serialization_format: cdr
       offered_qos_profiles: ''
       type_description_hash: ''
-    message_count: 109
+    message_count: 106
   - topic_metadata:
       name: /scene/objects
       type: gh_interfaces/msg/SceneObjects
       serialization_format: cdr
       offered_qos_profiles: ''
       type_description_hash: ''
-    message_count: 37
+    message_count: 36
   - topic_metadata:
       name: /sim/truth
       type: gh_interfaces/msg/SimTruth
       serialization_format: cdr
       offered_qos_profiles: ''
       type_description_hash: ''
-    message_count: 37
+    message_count: 36
   - topic_metadata:
       name: /command
       type: gh_interfaces/msg/ToolCommand
       serialization_format: cdr
       offered_qos_profiles: ''
       type_description_hash: ''
-    message_count: 109
+    message_count: 106
   - topic_metadata:
       name: /teleop/command
       type: gh_interfaces/msg/ToolCommand
       serialization_format: cdr
       offered_qos_profiles: ''
       type_description_hash: ''
-    message_count: 36
+    message_count: 35
   compression_format: ''
   compression_mode: ''
   relative_file_paths:
@@ -65,7 +65,7 @@ rosbag2_bagfile_information:
     starting_time:
       nanoseconds_since_epoch: 1000000000000
     duration:
-      nanoseconds: 3600000000
-    message_count: 546
+      nanoseconds: 3500000000
+    message_count: 531
   custom_data: {}
   ros_distro: jazzy

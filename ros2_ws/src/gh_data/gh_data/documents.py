@@ -1,4 +1,4 @@
-"""The versioned JSON files that accompany bags and training sets."""
+"""The versioned JSON files that accompany bags, training sets and checkpoints."""
 
 import json
 from pathlib import Path
@@ -27,13 +27,18 @@ def write_document(path: Path, document: Document) -> None:
     write_file(path, json.dumps(document.model_dump(mode="json"), indent=1) + "\n")
 
 
-def read_document(path: Path, model: type[D]) -> D:
+def read_limited(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise GhostHandsError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB.")
-        content = json.loads(path.read_bytes())  # From bytes, a BOM is handled.
+        return path.read_bytes()
     except OSError as error:
         raise GhostHandsError(f"{path}: cannot be read: {error.strerror}.") from error
+
+
+def read_document(path: Path, model: type[D]) -> D:
+    try:
+        content = json.loads(read_limited(path))  # From bytes, a BOM is handled.
     except (ValueError, RecursionError) as error:
         raise GhostHandsError(f"{path}: not valid JSON: {error}. Mend it or restore it from a copy.") from error
     version = content.get("format_version") if isinstance(content, dict) else None

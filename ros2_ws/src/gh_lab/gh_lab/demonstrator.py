@@ -19,15 +19,15 @@ LINED_UP = 0.005
 """m. A turn counts by how far it would move a point `LEVER` from the axis."""
 LEVER = 0.05
 RELEASE_GAP = 0.002
-PATIENCE = 0.4
-"""s without sight of what it is heading for, before it rises and backs off to look."""
-LOOK = Pose(-0.03, 0.0, 0.22, 0.0)
-"""In the tool's frame. The camera's blind spot is behind the gripper."""
+PATIENCE = 0.3
+"""s without sight of what it is heading for, before it begins to doubt that it is still there."""
+SHOULD_SEE = 0.12
+"""m. From this near, or from this high, a thing that cannot be seen is lost."""
 
 
 class Demonstrator:
     def __init__(self, task: Task, robot: Robot) -> None:
-        self._task = task
+        self._task, self._survey = task, robot.home
 
     def reset(self) -> None:
         """There is nothing to forget."""
@@ -41,7 +41,7 @@ class Demonstrator:
         if item.held:
             if _miss(carry) < LINED_UP * (1 if closing else 2) and carry.z > -RELEASE_GAP - LINED_UP:
                 return _move(tool, Pose(0, 0, 0, 0), close=False)
-            way = _funnel(carry._replace(z=carry.z + RELEASE_GAP), observation, step.base)
+            way = self._or_search(_funnel(carry._replace(z=carry.z + RELEASE_GAP)), observation, step.base)
             return _move(tool, way, close=True)
         if _miss(carry) < 3 * LINED_UP and abs(carry.z) < 2 * LINED_UP:
             return _move(tool, Pose(0, 0, item.pose.z + HOVER - tool.z, 0), close=False)
@@ -49,7 +49,16 @@ class Demonstrator:
         slack = LINED_UP * (2 if closing else 1)
         if _miss(reach) < slack and abs(reach.z) < slack and not self._shut_on_nothing(observation, step):
             return _move(tool, reach, close=True)
-        return _move(tool, _funnel(reach, observation, item), close=False)
+        return _move(tool, self._or_search(_funnel(reach), observation, item), close=False)
+
+    def _or_search(self, way: Pose, observation: Observation, sought: SceneObject) -> Pose:
+        """What is lost is found by rising, and then going back to the survey pose."""
+        tool, survey = observation.tool, self._survey
+        high = _ramp(tool.z, SHOULD_SEE, 1.5 * SHOULD_SEE)
+        near = 1 - _ramp(tool.planar_distance_to(sought.pose), SHOULD_SEE, 1.5 * SHOULD_SEE)
+        lost = _ramp(seconds(observation.scene.stamp - sought.last_seen), PATIENCE, 2 * PATIENCE) * max(near, high)
+        back = Pose(high * (survey.x - tool.x), high * (survey.y - tool.y), survey.z - tool.z, -high * tool.yaw)
+        return Pose(*((1 - lost) * onward + lost * retreat for onward, retreat in zip(way, back, strict=True)))
 
     def _shut_on_nothing(self, observation: Observation, step: Step) -> bool:
         return observation.joints.opening < min(self._task.objects[step.item.name].size[:2]) - LINED_UP
@@ -63,15 +72,15 @@ def _miss(way: Pose) -> float:
     return math.hypot(way.x, way.y, LEVER * way.yaw)
 
 
-def _funnel(way: Pose, observation: Observation, sought: SceneObject) -> Pose:
-    """Stay up until lined up, rise before travelling, and rise further to find what has gone from sight."""
+def _ramp(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0), 1)
+
+
+def _funnel(way: Pose) -> Pose:
+    """Stay up until lined up, and rise before travelling."""
     clearance = min(HOVER, FUNNEL * max(_miss(way) - LINED_UP / 2, 0))
-    lost = min(max(seconds(observation.scene.stamp - sought.last_seen) / PATIENCE - 1, 0), 1)
-    pace = min(max(1 - (way.z + clearance / 2) / (HOVER / 2), 0.1), 1)
-    back = Pose(0, 0, 0, observation.tool.yaw).compose(LOOK)
-    return Pose(
-        pace * way.x + lost * back.x, pace * way.y + lost * back.y, way.z + clearance + lost * LOOK.z, pace * way.yaw
-    )
+    pace = max(1 - _ramp(way.z + clearance / 2, 0, HOVER / 2), 0.1)
+    return Pose(pace * way.x, pace * way.y, way.z + clearance, pace * way.yaw)
 
 
 def _move(tool: Pose, way: Pose, *, close: bool) -> Action:

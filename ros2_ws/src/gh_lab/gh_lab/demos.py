@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,8 @@ JOLT = 0.04
 NOISE_MEMORY = 0.6
 FALSE_GRIP = 0.015
 """The chance, each step with empty fingers, that the gripper closes unasked for a moment."""
+BLACKOUT = 0.35
+"""The chance that the camera is covered once in an episode, which shows what to do when something is lost."""
 _STREAM = 2
 """Keeps these draws apart from the layout's."""
 
@@ -36,6 +39,9 @@ class Shaking:
         self._level = self._random.uniform(0, MAX_NOISE) * math.sqrt(1 - NOISE_MEMORY**2)
         self._noise = np.zeros(4)
         self._false_grip = 0
+        start, length = self._random.integers((3, 8), (30, 22)).tolist()
+        self.blackout = range(start, start + length * (self._random.random() < BLACKOUT))
+        """The steps during which the camera is covered."""
 
     def shake(self, action: Action, *, holding: bool) -> Action:
         self._noise = NOISE_MEMORY * self._noise + self._random.normal(0, self._level, 4)
@@ -64,6 +70,7 @@ class DemoJob:
             "max_noise": MAX_NOISE,
             "jolt": JOLT,
             "false_grip": FALSE_GRIP,
+            "blackout": BLACKOUT,
             "moved_objects": False,
         }
         environment = shared_environment(self.task, self.robot, "camera")
@@ -71,7 +78,8 @@ class DemoJob:
         try:
             environment.reset(seed=seed, options={"listener": writer})
             demonstrator, shaking = Demonstrator(self.task, self.robot), Shaking(seed)
-            while not environment.is_over():
+            for step in takewhile(lambda _: not environment.is_over(), count()):
+                environment.lockstep.sim.cover_camera(step in shaking.blackout)
                 seen = environment.lockstep.observe()
                 if (action := demonstrator.act(seen)) is None:
                     break

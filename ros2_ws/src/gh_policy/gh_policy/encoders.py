@@ -15,7 +15,7 @@ from gh_policy.actions import Action, is_closing
 
 NEAR = 0.015
 """m. The scale below which the egocentric encoder magnifies offsets."""
-MAX_AGE = 1.5
+MAX_AGE = 0.8
 """s. Anything unseen for longer counts as equally stale."""
 
 
@@ -26,8 +26,10 @@ class Encoder:
     size: int
     in_tool_frame: bool = False
     """Whether the network's x and y outputs turn with the tool."""
-    mirror: tuple[int, ...] = ()
-    """Each feature's sign in a world mirrored left to right, where there is one."""
+    knows_age: bool = False
+    """Whether it says how long ago things were seen."""
+    mirrored: tuple[int, ...] = ()
+    """The features that change sign in a world mirrored left to right. If given, training uses that world too."""
 
     def encode(self, observation: Observation, task: Task) -> list[float] | None:
         """None until the object and its goal have both been seen."""
@@ -74,6 +76,7 @@ def _egocentric(observation: Observation, step: Step, symmetry: int) -> list[flo
     """Along the tool's own axes, so that every direction of approach is the same problem.
 
     The way to go is from the fingers to the object or, once it is held, from the object to its goal.
+    Where the table lies fades in only as that goes unseen, so it serves for searching and for nothing else.
     """
     tool, item = observation.tool, step.item
     reach = item.pose.relative_to(tool)
@@ -81,6 +84,8 @@ def _egocentric(observation: Observation, step: Step, symmetry: int) -> list[flo
     way, sought = (carry, step.base) if item.held else (reach, item)
     distance, turn = math.hypot(way.x, way.y), wrap(way.yaw, symmetry)
     left_to_carry = math.hypot(carry.x, carry.y, carry.z)
+    staleness = min(seconds(observation.scene.stamp - sought.last_seen) / MAX_AGE, 1)
+    table = Pose(0.0, 0.0, 0.0, 0.0).relative_to(tool)
     return [
         *(value / (distance + scale) for scale in (NEAR, 0.1) for value in (way.x, way.y, distance)),
         *(way.z / (abs(way.z) + scale) for scale in (NEAR, 0.1)),
@@ -88,14 +93,15 @@ def _egocentric(observation: Observation, step: Step, symmetry: int) -> list[flo
         turn / (abs(turn) + 0.1),
         left_to_carry / (left_to_carry + 2 * NEAR),
         abs(wrap(carry.yaw, symmetry)),
-        min(seconds(observation.scene.stamp - sought.last_seen), MAX_AGE),
+        staleness,
         math.tanh(observation.wrench.force[2] / 10),
         *_grip(observation, step),
+        *(staleness * value for value in (*table[:3], *_phase(table.yaw, 1))),
     ]
 
 
 ENCODERS = {
     "absolute": Encoder(_absolute, 14),
     "relative": Encoder(_relative, 14),
-    "egocentric": Encoder(_egocentric, 17, in_tool_frame=True, mirror=(1, -1, 1, 1, -1, 1, 1, 1, -1, -1, *(1,) * 7)),
+    "egocentric": Encoder(_egocentric, 22, in_tool_frame=True, knows_age=True, mirrored=(1, 4, 8, 9, 18, 20)),
 }

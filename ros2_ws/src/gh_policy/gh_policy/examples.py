@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gh_core.episodes import Demonstration
+from gh_core.state import Scene
 from gh_core.tasks import Task
 from gh_policy.actions import Action, is_closing, toward
 from gh_policy.encoders import Encoder
@@ -22,7 +23,7 @@ class Examples:
 
 
 def make_examples(demonstrations: Iterable[Demonstration], task: Task, encoder: Encoder, window: int) -> Examples:
-    """With a mirrored copy of each, where the encoder has a mirror image."""
+    """What was done while the camera saw nothing would only confuse an encoder that cannot tell, and is left out."""
     rows: list[list[float]] = []
     windows: list[list[int]] = []
     labels: list[Action] = []
@@ -31,12 +32,19 @@ def make_examples(demonstrations: Iterable[Demonstration], task: Task, encoder: 
         for observation, command in zip(demonstration.observations, demonstration.actions, strict=True):
             if (features := encoder.encode(observation, task)) is not None:
                 rows.append(features)
+                if not encoder.knows_age and _is_blind(observation.scene):
+                    continue
                 windows.append([max(index, first) for index in range(len(rows) - window, len(rows))])
                 action = toward(command.pose, observation.tool, close=is_closing(command))
                 labels.append(encoder.to_network(action, observation.tool))
     frames = np.array(rows, np.float32).reshape(-1, encoder.size)[np.array(windows, np.intp).reshape(-1, window)]
     actions = np.array(labels, np.float32).reshape(-1, len(ACTION_MIRROR))
-    if encoder.mirror:
-        frames = np.concatenate((frames, frames * np.array(encoder.mirror, np.float32)))
+    if encoder.mirrored:
+        signs = np.where(np.isin(range(encoder.size), encoder.mirrored), np.float32(-1), np.float32(1))
+        frames = np.concatenate((frames, frames * signs))
         actions = np.concatenate((actions, actions * np.array(ACTION_MIRROR, np.float32)))
     return Examples(frames, actions)
+
+
+def _is_blind(scene: Scene) -> bool:
+    return all(item.last_seen < scene.stamp for item in scene.objects)

@@ -26,7 +26,7 @@ class Recipe:
     absolute_error: bool = False
     """L1 on the motion, not MSE: it keeps caring about the last millimetres."""
     steps: int = 12_000
-    learning_rate: float = 3e-3
+    learning_rate: float = 1e-2
     batch_size: int = 256
 
 
@@ -35,5 +35,5 @@ RECIPES = {
     Model.RELATIVE: Recipe("relative", (128, 128)),
     Model.RECURRENT: Recipe("relative", (96,), window=8),
     Model.WIDE: Recipe("relative", (171, 171)),  # 32,837 parameters to the GRU's 32,741.
-    Model.EGOCENTRIC: Recipe("egocentric", (128, 128, 128), absolute_error=True),
+    Model.EGOCENTRIC: Recipe("egocentric", (128, 128, 128), absolute_error=True, learning_rate=3e-3),
 }

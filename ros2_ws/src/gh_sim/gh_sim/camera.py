@@ -33,9 +33,12 @@ class WristCamera:
         self._labels = np.zeros(max(arm_body, *world.bodies.values()) + 2, np.uint8)  # The last is for body -1.
         self._labels[list(world.bodies.values())] = np.arange(1, len(world.bodies) + 1)
         self._labels[arm_body] = ROBOT_LABEL
+        self.covered = False
 
     def capture(self, tool: Transform, stamp: int) -> WristImages:
         depth, bodies, colour = _RENDERER.render(self._client, tool @ self._mount)
+        if self.covered:
+            depth[:], bodies[:], colour[:] = np.nan, -1, 0
         depth += DEPTH_NOISE * self._random.standard_normal(depth.shape, np.float32)
         depth[self._random.random(depth.shape, np.float32) < DROPOUT] = np.nan
         return WristImages(stamp, _RENDERER.intrinsics, depth, self._labels.take(bodies), colour)

@@ -80,6 +80,9 @@ class Simulator:
             raise GhostHandsError(f"({x:g}, {y:g}) at yaw {yaw:g} is off the table, which spans ±{TABLE_HALF_WIDTH} m.")
         self._world.put(name, Pose(x, y, self._task.objects[name].height / 2, yaw))
 
+    def cover_camera(self, covered: bool) -> None:
+        self._camera.covered = covered
+
     def joints(self, stamp: int) -> Joints:
         return Joints(stamp, *self._arm.encoders(), tuple(self._arm.efforts), self._arm.opening())
 
