@@ -47,6 +47,39 @@ def example_bags():
 
 
 @pytest.fixture(scope="session")
+def workable_skill():
+    """Parameters set by hand, so that tests of a skill need not practise first."""
+    from gh_policy.skill.parameters import SkillParameters
+
+    return SkillParameters(
+        look_height=0.08,
+        travel_speed=0.45,
+        approach_height=0.03,
+        grip_depth=0.014,
+        grip_force=8.0,
+        release_gap=0.003,
+        spiral_pitch=0.0008,
+        spiral_speed=0.01,
+        contact_force=6.0,
+        compliance=0.001,
+    )
+
+
+@pytest.fixture(scope="session")
+def motor_model(workable_skill):
+    """Learned from nothing, in three episodes."""
+    from gh_control.motor_model import Experience
+    from gh_core.robot import load_robot
+    from gh_core.tasks import load_task
+    from gh_lab.practice.attempts import Attempt, AttemptJob
+
+    experience, job = Experience.none(4), AttemptJob(load_robot())
+    for seed in range(3):
+        experience += job(Attempt(load_task(), seed, workable_skill, experience, "", learning=True)).gained
+    return experience
+
+
+@pytest.fixture(scope="session")
 def chromium():
     """The path of the system's Chromium."""
     found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))

@@ -8,9 +8,10 @@ import pytest
 
 from gh_bringup import system
 from gh_bringup.cli import VERBS
-from gh_bringup.graphs import ARGUMENTS, POLICY, TELEOP
+from gh_bringup.graphs import ARGUMENTS, CORRECT, POLICY, TELEOP
 from gh_bringup.launch_arguments import from_text, to_text
 from gh_bringup.output import print_json, progress
+from gh_bringup.verbs.correct import correct
 from gh_bringup.verbs.run import run
 from gh_bringup.verbs.teleop import teleop
 from gh_core.errors import GhostHandsError
@@ -35,7 +36,9 @@ def test_help_imports_nothing_heavy():
     assert {"cv2", "mediapipe", "numpy", "pyarrow", "pybullet", "rclpy", "torch", "viser"}.isdisjoint(loaded)
 
 
-@pytest.mark.parametrize(("verb", "graph", "launch_only"), [(teleop, TELEOP, set()), (run, POLICY, {"results"})])
+@pytest.mark.parametrize(
+    ("verb", "graph", "launch_only"), [(teleop, TELEOP, set()), (run, POLICY, {"results"}), (correct, CORRECT, set())]
+)
 def test_flags_match_the_launch_arguments(verb, graph, launch_only):
     flags = {name: item.default for name, item in inspect.signature(verb).parameters.items() if name != "as_json"}
     assert flags == {name: default for name, default in graph.defaults().items() if name not in launch_only}

@@ -12,13 +12,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gh_bringup.graphs import POLICY, TELEOP
+from gh_bringup.graphs import CORRECT, POLICY, TELEOP
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "ros2_ws" / "src"
 PACKAGES = sorted(folder.name for folder in SOURCE.iterdir() if (folder / folder.name).is_dir())
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-NODES = [*TELEOP.nodes, *POLICY.nodes, TELEOP.roll_call()]
+NODES = [*TELEOP.nodes, *POLICY.nodes, *CORRECT.nodes, TELEOP.roll_call()]
 ROS_NAME = re.compile(r"gh_\w+|\w+_(msgs|srvs|interfaces)|rosidl_\w+|ament_\w+|rclpy|launch|launch_ros")
 
 

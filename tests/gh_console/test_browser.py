@@ -4,7 +4,11 @@ import http.server
 import json
 import math
 import re
+import shlex
+import shutil
+import sys
 import threading
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -15,10 +19,23 @@ from playwright.sync_api import expect
 from gh_console.scene import gizmo, stage
 from gh_core import topics
 from gh_core.poses import Pose
+from gh_core.robot import load_robot
 from gh_core.ros.interfaces import command_from_message, command_to_message, truth_from_message
 from gh_core.state import Command, Source
+from gh_core.tasks import load_task
+from gh_data.conversion import gather
+from gh_data.folders import find_bags
+from gh_data.selection import Selection
+from gh_data.training_set import as_training_set
 from gh_interfaces.msg import SimTruth, ToolCommand
+from gh_lab.learning.material import Material
 
+DITHER = """
+class Dither:
+    def __init__(self, task, robot): pass
+    def reset(self): pass
+    def act(self, observation): return [0, 0.1 if observation.stamp // 10**9 % 2 else -0.1, 0, 0, -1]
+"""
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -153,10 +170,52 @@ def test_pointer_and_keys_complete_a_pick_and_place_that_is_recorded_and_kept(op
     assert all(url.startswith((f"http://127.0.0.1:{free_port}/", "blob:", "data:")) for url in operator.requested)
 
 
-def start(live, port, mode):
+def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(operator, live, free_port, tmp_path):
+    flags = ("--camera", "none", "--no-browser", "--port", free_port, "--bags", tmp_path, "--episodes", 1)
+    (tmp_path / "dither.py").write_text(DITHER)
+    graph = live.command("correct", "dither:Dither", *flags, cwd=tmp_path)
+    graph.wait_for_output("Ready")
+    operator.open(free_port)
+    operator.sees("To take over, press T")
+    operator.press("t")
+    operator.sees("Press T to hand back")
+    taken = operator.applied
+    operator.wait_until(lambda: operator.applied.stamp > taken.stamp + 1.5e9, "longer than the pointer lingers")
+    assert operator.applied.source is Source.POINTER
+    operator.press("s", 6)
+    operator.arrives(taken.pose._replace(z=taken.pose.z - 0.06), within=0.003)
+    operator.press("t")
+    operator.sees("The policy is driving")
+    operator.press("n")
+    assert graph.wait() == 0
+
+    commands = [command_from_message(message) for message in operator.commands if message.source != "home"]
+    assert max(a.pose.distance_to(b.pose) / (b.stamp - a.stamp) * 1e9 for a, b in pairwise(commands)) < 0.35
+    material = Material(load_task(), load_robot(), {}, [])
+    data = as_training_set(*gather(find_bags([tmp_path]), Selection(include_corrections=True)))
+    material.add(*data.train)
+    (correction,) = material.corrections
+    assert correction.seed == 9000
+    assert {action.source for action in correction.actions} == {Source.POINTER}
+
+
+def test_the_learn_button_runs_the_command_on_the_recorders_folder(operator, live, free_port, example_bags, tmp_path):
+    bags = shutil.copytree(example_bags, tmp_path / "-my bags; $x")
+    learn = [sys.executable, "-m", "gh_bringup", "learn", "--multiply=2", "--steps=40", "--episodes=1", "--workers=1"]
+    live.node("gh_data.node", bags=bags)
+    start(live, free_port, "teleop", learn_command=shlex.join(learn))
+    operator.open(free_port)
+    operator.sees("idle", "recording")
+    operator.press("l")
+    operator.sees("of 1 unseen layouts", "learning")
+    (policy,) = bags.glob("policies/*/policy.json")
+    operator.sees(f"ghosthands run {shlex.quote(str(policy.parent))}", "learning")
+
+
+def start(live, port, mode, **parameters):
     live.node("gh_sim.node")
     live.node("gh_control.node")
-    live.node("gh_console.node", port=port, browser=False, mode=mode)
+    live.node("gh_console.node", port=port, browser=False, mode=mode, **parameters)
     live.wait_until_up("sim", "controller", "console")
 
 

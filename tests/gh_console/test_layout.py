@@ -59,7 +59,7 @@ def test_users_text_stays_text(bench, draw):
 
 
 def test_the_drawn_fingers_follow_the_joints(server, bench):
-    model = RobotModel(server.scene, bench.controls)
+    model = RobotModel(server.scene, bench.controls.robot, lambda: bench.controls.snapshot.joints)
     bench.controls.snapshot.joints = joints(0.1, -0.2, 0.05, np.pi / 2, opening=0.06)
     model.draw()
     fingers = sorted(tuple(server.scene.get_handle_by_name(f"/robot/{index}").position) for index in (5, 6))
@@ -77,8 +77,7 @@ def test_a_robot_with_meshes_and_round_links_is_drawn(server, bench, tmp_path):
     visuals = "".join(f"<visual><geometry><{shape}/></geometry></visual>" for shape in shapes)
     urdf = tmp_path / "robot.urdf"
     urdf.write_text(robot.urdf.read_text().replace("</link>", f"{visuals}</link>", 1))
-    bench.controls.robot = robot.model_copy(update={"urdf": urdf})
-    RobotModel(server.scene, bench.controls)
+    RobotModel(server.scene, robot.model_copy(update={"urdf": urdf}), lambda: None)
     drawn = {type(handle): handle for handle in server.scene._handle_from_node_name.values()}
     mesh, cylinder, sphere = drawn[viser.MeshHandle], drawn[viser.CylinderHandle], drawn[viser.IcosphereHandle]
     assert (len(mesh.faces), mesh.vertices.max(), cylinder.height, sphere.radius) == pytest.approx((4, 0.1, 0.3, 0.2))

@@ -94,7 +94,7 @@ def test_a_stopped_study_carries_on_and_refuses_other_settings(ghosthands, tmp_p
     first = results(ghosthands(*study))
     assert len(first) == 8
     (tmp_path / "study" / "checkpoints" / "replay-0" / "rollouts-truth.json").unlink()
-    resumed = ghosthands(*study)
-    assert results(resumed) == first
-    assert "Demonstrating" not in resumed.stderr
+    bags = {bag: bag.stat().st_mtime_ns for bag in (tmp_path / "study" / "bags").iterdir()}
+    assert results(ghosthands(*study)) == first
+    assert {bag: bag.stat().st_mtime_ns for bag in (tmp_path / "study" / "bags").iterdir()} == bags
     assert "other settings" in ghosthands(*study, "--episodes", 2).stderr

@@ -29,7 +29,7 @@ def test_the_interval_holds_the_rate_and_is_never_empty(successes, failures):
 def test_failures_count_in_every_figure():
     result = score("p", "held-out", "camera", ROLLOUTS)
     assert (result["success"], result["strict_success"], result["mean_error_m"]) == (0.75, 0.5, pytest.approx(0.056))
-    assert result["failures"] == {"never_grasped": 0, "dropped": 1, "misplaced": 0, "timed_out": 0}
+    assert result["failures"] == {"never_grasped": 0, "dropped": 1, "misplaced": 0, "timed_out": 0, "forced": 0}
 
 
 def test_repeating_layouts_does_not_narrow_the_interval():

@@ -6,7 +6,7 @@ import torch
 
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Pose
-from gh_core.state import Scene
+from gh_core.state import Scene, Wrench
 from gh_policy.cloned import NetworkPolicy
 from gh_policy.encoders import ENCODERS
 from gh_policy.examples import make_examples
@@ -77,3 +77,14 @@ def test_the_egocentric_view_is_the_same_from_anywhere_and_mirrors_as_declared(e
         mirrored = moved(seen, lambda pose: pose._replace(y=-pose.y, yaw=-pose.yaw))
         assert encoder.encode(elsewhere, examples.task)[:17] == pytest.approx(features[:17], abs=1e-9)
         assert encoder.encode(mirrored, examples.task) == pytest.approx(features * signs, abs=1e-9)
+
+
+def test_the_tactile_view_mirrors_touch_too(examples):
+    encoder = ENCODERS["tactile"]
+    signs = [-1 if index in encoder.mirrored else 1 for index in range(encoder.size)]
+    for seen in examples.train[0].observations[::5]:
+        pressing = replace(seen, wrench=Wrench(0, (1.0, 2.0, -4.0), (0.01, 0.02, 0.0)))
+        mirrored = replace(seen, wrench=Wrench(0, (1.0, -2.0, -4.0), (-0.01, 0.02, 0.0)))
+        mirrored = moved(mirrored, lambda pose: pose._replace(y=-pose.y, yaw=-pose.yaw))
+        expected = np.multiply(encoder.encode(pressing, examples.task), signs)
+        assert encoder.encode(mirrored, examples.task) == pytest.approx(expected, abs=1e-9)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gh_core.errors import GhostHandsError
-from gh_core.poses import wrap
+from gh_core.poses import Pose, wrap
 from gh_core.robot import load_robot
 from gh_core.state import ROBOT_LABEL, Command, Source
 from gh_core.tasks import load_task
@@ -124,3 +124,11 @@ def test_a_stall_is_given_up_and_shows_in_the_real_time_factor():
     assert pacer.recent_factor == 1
     assert pacer.due(2.0) == 25
     assert pacer.recent_factor == pytest.approx(0.25, abs=0.02)
+
+
+def test_torque_is_about_the_tool_frames_origin(driver):
+    """A cube gripped 1 cm off its centre twists the wrist by its weight times that, however high the sensor sits."""
+    driver.cube = driver.cube.compose(Pose(0.01, 0, 0, 0))
+    driver.lift(force=30.0)
+    assert driver.lockstep.observe().wrench.torque == pytest.approx((0, 0.981 * 0.01, 0), abs=0.006)
+    assert driver.lockstep.sim._arm._lever == pytest.approx((0, 0, 0.068), abs=1e-6)

@@ -10,13 +10,16 @@ from gh_core.errors import GhostHandsError
 # Each is a function of that name in gh_bringup/verbs/<name>.py. `--help` lists them in this order.
 VERBS = [
     "teleop",
+    "learn",
     "run",
+    "correct",
     "demos",
     "check",
     "convert",
     "train",
     "evaluate",
     "study",
+    "practice",
     "hands",
 ]
 

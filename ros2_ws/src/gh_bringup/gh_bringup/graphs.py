@@ -1,12 +1,13 @@
 """Each graph, written down once. The launch files and the `ghosthands` command both start it from here."""
 
 import json
+import shlex
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gh_core.seeds import FIRST_TEST
+from gh_core.seeds import CORRECTIONS, FIRST_TEST
 
 Value = str | bool | int | float
 Values = Mapping[str, Value]
@@ -35,6 +36,7 @@ ARGUMENTS = {
     "port": Argument(8080, "The console's port, on this machine only."),
     "browser": Argument(True, "Open the console in a browser."),
     "checkpoint": Argument("", "A checkpoint folder, or module:Class. Without one, the shipped policy runs."),
+    "motor_model": Argument("", "A practised checkpoint, or its motor_model.json, for the simulator's servo to use."),
     "episodes": Argument(10, "How many layouts to try."),
     "first_seed": Argument(FIRST_TEST, "The first layout's seed."),
     "results": Argument("", "A JSON file to write the scores to."),
@@ -72,10 +74,11 @@ class Graph:
     nodes: tuple[NodeSpec, ...]
     own_arguments: tuple[str, ...] = ()
     """Those that no node takes."""
+    own_defaults: Values = field(default_factory=dict)
 
     def defaults(self) -> dict[str, Value]:
         used = {*self.own_arguments, *(name for node in self.nodes for name in node.arguments)}
-        return {name: argument.default for name, argument in ARGUMENTS.items() if name in used}
+        return {name: self.own_defaults.get(name, item.default) for name, item in ARGUMENTS.items() if name in used}
 
     def roll_call(self) -> NodeSpec:
         """A short-lived node that exits once all of these are up."""
@@ -89,26 +92,51 @@ _WORLD = ("robot", "task")
 _CONTROLLER = NodeSpec("controller", "gh_control.node", ("robot",))
 _SCENE = NodeSpec("scene", "gh_perception.scene.node", _WORLD)
 
+_HAND = (
+    NodeSpec("hand_tracker", "gh_perception.hands.node", ("camera", "hand_model")),
+    NodeSpec("teleop", "gh_teleop.node", ("robot", "mirrored")),
+)
+_POLICY_IN_SIMULATION = (
+    NodeSpec("sim", "gh_sim.node", (*_WORLD, "checkpoint", "motor_model")),
+    _CONTROLLER,
+    _SCENE,
+    NodeSpec("policy", "gh_policy.node", (*_WORLD, "checkpoint")),
+)
+
+
+def _operators_console(mode: str) -> NodeSpec:
+    learn = shlex.join([sys.executable, "-P", "-m", "gh_bringup", "learn"])
+    arguments = (*_WORLD, "port", "browser", "mirrored")
+    return NodeSpec("console", "gh_console.node", arguments, {"mode": mode, "learn_command": learn})
+
+
 TELEOP = Graph(
     (
-        NodeSpec("sim", "gh_sim.node", (*_WORLD, "seed")),
+        NodeSpec("sim", "gh_sim.node", (*_WORLD, "seed", "motor_model")),
         _CONTROLLER,
         _SCENE,
-        NodeSpec("hand_tracker", "gh_perception.hands.node", ("camera", "hand_model")),
-        NodeSpec("teleop", "gh_teleop.node", ("robot", "mirrored")),
+        *_HAND,
         NodeSpec("recorder", "gh_data.node", (*_WORLD, "bags", "record", "record_webcam")),
-        NodeSpec("console", "gh_console.node", (*_WORLD, "port", "browser", "mirrored"), {"mode": "teleop"}),
+        _operators_console("teleop"),
     ),
     own_arguments=("duration",),
+)
+
+CORRECT = Graph(
+    (
+        *_POLICY_IN_SIMULATION,
+        *_HAND,
+        NodeSpec("recorder", "gh_data.node", (*_WORLD, "bags", "record_webcam")),
+        NodeSpec("coach", "gh_lab.coach.node", ("task", "episodes", "first_seed"), finishes=True),
+        _operators_console("correct"),
+    ),
+    own_defaults={"first_seed": CORRECTIONS.start},
 )
 
 _TRIALS = ("checkpoint", "episodes", "first_seed", "results")
 POLICY = Graph(
     (
-        NodeSpec("sim", "gh_sim.node", _WORLD),
-        _CONTROLLER,
-        _SCENE,
-        NodeSpec("policy", "gh_policy.node", (*_WORLD, "checkpoint")),
+        *_POLICY_IN_SIMULATION,
         NodeSpec("referee", "gh_lab.node", (*_WORLD, *_TRIALS), finishes=True),
         NodeSpec("console", "gh_console.node", (*_WORLD, "port", "browser"), {"mode": "policy"}),
     )

@@ -38,6 +38,7 @@ def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
         return Node(
             package=node.package,
             executable=node.name,
+            exec_name=node.name,  # Or else its output is labelled with the prefix.
             namespace=given["namespace"] or None,
             parameters=[node.parameters(values)],
             additional_env=NODE_ENVIRONMENT,

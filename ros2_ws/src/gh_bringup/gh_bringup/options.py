@@ -16,6 +16,13 @@ def graph_option(name: str, metavar: str | None = None) -> Any:
 
 TaskOption = Annotated[str, graph_option("task", "NAME|FILE")]
 RobotOption = Annotated[str, graph_option("robot", "NAME|FILE")]
+CameraOption = Annotated[str, graph_option("camera", "N|FILE|TOPIC|none")]
+MirroredOption = Annotated[bool, graph_option("mirrored")]
+HandModelOption = Annotated[str, graph_option("hand_model", "FILE")]
+BagsOption = Annotated[str, graph_option("bags", "DIR")]
+RecordWebcamOption = Annotated[bool, graph_option("record_webcam")]
+CheckpointArgument = Annotated[str, typer.Argument(help=ARGUMENTS["checkpoint"].help, show_default=False)]
+MotorModelOption = Annotated[str, graph_option("motor_model", "DIR|FILE")]
 PortOption = Annotated[int, graph_option("port", "N")]
 BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help=ARGUMENTS["browser"].help)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout, and nothing else.")]

@@ -1,8 +1,12 @@
 """Results go to stdout and progress to stderr, so that a pipe gets only results."""
 
 import json
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+LINE_PERIOD = 3.0
 
 
 def print_json(content: object) -> None:
@@ -12,7 +16,27 @@ def print_json(content: object) -> None:
 
 @contextmanager
 def progress(description: str, total: int | None) -> Iterator[Callable[[], None]]:
-    """A bar, and the function that moves it on by one. In a log file only its last state is written."""
+    """The function to call after each step. A terminal gets a bar, and a log or a pipe gets a line now and then."""
+    with (_bar if sys.stderr.isatty() else _lines)(description, total) as advance:
+        yield advance
+
+
+@contextmanager
+def _lines(description: str, total: int | None) -> Iterator[Callable[[], None]]:
+    done, said = 0, time.monotonic()
+
+    def advance() -> None:
+        nonlocal done, said
+        done += 1
+        if time.monotonic() > said + LINE_PERIOD:
+            print(f"{description}: {done}" + (f" of {total}" if total else ""), file=sys.stderr, flush=True)
+            said = time.monotonic()
+
+    yield advance
+
+
+@contextmanager
+def _bar(description: str, total: int | None) -> Iterator[Callable[[], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 

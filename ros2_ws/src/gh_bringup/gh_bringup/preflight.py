@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gh_bringup.graphs import Values
 from gh_bringup.system import apt_line, missing_libraries
+from gh_control.motor_model import motor_model_for
 from gh_core.errors import GhostHandsError
 from gh_core.robot import load_robot
 from gh_core.tasks import load_task
@@ -23,7 +24,7 @@ _RANGES = {
 def check(values: Values) -> None:
     for name, value in values.items():
         _check_value(name, value)
-    load_robot(str(values["robot"]))
+    motor_model_for(str(values.get("checkpoint", "")), str(values["motor_model"]), load_robot(str(values["robot"])))
     load_task(str(values["task"]))
     _check_port(int(values["port"]))
     if "camera" in values:

@@ -54,6 +54,23 @@ def advise_spectator(controls: Controls) -> Advice:
     )
 
 
+def advise_corrector(controls: Controls) -> Advice:
+    """While a person may take the arm from a policy."""
+    snapshot = controls.snapshot
+    if _urgent(controls) or (snapshot.truth and snapshot.truth.outcome.success):
+        return advise_spectator(controls)
+    if snapshot.driver is Source.POINTER:
+        return Advice(_next_move(controls, None), "You are driving. Press T to hand back to the policy.", Tone.WARN)
+    if snapshot.driver is Source.HAND:
+        return Advice(_next_move(controls, snapshot.teleop), "You are driving. Make a fist to hand back.", Tone.WARN)
+    if snapshot.driver is not Source.POLICY:
+        return advise_spectator(controls)
+    no_camera = snapshot.teleop is None or snapshot.teleop.state is TeleopState.NO_CAMERA
+    return Advice(
+        "The policy is driving.", f"To take over, press T{'' if no_camera else ' or hold an open hand still'}."
+    )
+
+
 def _urgent(controls: Controls) -> Advice | None:
     if controls.snapshot.driver is Source.STOPPED:
         return Advice(

@@ -34,10 +34,10 @@ def align(task: Task, scene: Scene, tool: Pose) -> Alignment | None:
     step = task.current_step(scene)
     if step is None:
         return None
-    item, base = task.objects[step.item.name], task.objects[step.base.name]
-    here, there = (step.item.pose, step.goal) if step.item.held else (tool, step.item.pose)
-    symmetry = max(item.symmetry, base.symmetry) if step.item.held else item.symmetry
-    offset = Pose(there.x - here.x, there.y - here.y, there.z - here.z, wrap(there.yaw - here.yaw, symmetry))
+    item = task.objects[step.item.name]
+    offset = task.way_to_go(step, tool)
+    if not step.item.held:
+        offset = offset._replace(z=offset.z + task.grasp_height(task.goals[step.number]))
     return Alignment(
         step.item.name,
         step.base.name,
@@ -63,9 +63,9 @@ def above_object(task: Task, scene: Scene, tool: Pose, target: SceneObject, yaw_
     """Over an object and square with it. While carrying, it is the load that ends up so, however it was gripped."""
     load = next((item for item in scene.objects if item.held and item.name in task.objects), None)
     here = load.pose if load else tool
-    symmetry = max(task.objects[item.name].symmetry for item in (target, load or target))
+    symmetry = task.symmetry(target.name, (load or target).name)
     turn = wrap(target.pose.yaw - here.yaw, symmetry)
-    if abs(tool.yaw + turn) > yaw_limit:
+    if symmetry and abs(tool.yaw + turn) > yaw_limit:
         turn -= math.copysign(math.tau / symmetry, turn)
     pose = target.pose._replace(yaw=here.yaw + turn).compose(tool.relative_to(here))
     return above_point(task, scene, pose, pose.x, pose.y)

@@ -71,6 +71,15 @@ class Controls:
     def toggle_grip(self) -> None:
         self._drive(self.pointer.toggle_grip)
 
+    def take_over_or_hand_back(self) -> None:
+        if self.pointer.goal:
+            self.pointer.release()
+        else:
+            self._drive(self.pointer.take_over)
+
+    def skip_layout(self) -> None:
+        self._ordinary(self._services.skip_layout, self._tell)
+
     def click(self, ray: Ray) -> None:
         scene, tool = self.snapshot.scene, self.snapshot.tool
         if tool and (item := pick_object(ray, self.task, scene)):
@@ -108,7 +117,7 @@ class Controls:
         if not answer.ok:
             self.clutched = not engaged
 
-    def _drive(self, action: Callable[[Command, int], None]) -> None:
+    def _drive(self, action: Callable[[Command, int], object]) -> None:
         if self.can_drive and self.snapshot.applied:
             action(self.snapshot.applied, self.clock())
 

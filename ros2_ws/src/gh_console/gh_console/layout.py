@@ -3,13 +3,16 @@
 from enum import StrEnum
 from typing import Protocol
 
-from gh_console.advice import advise_operator, advise_spectator
+from gh_console.advice import advise_corrector, advise_operator, advise_spectator
 from gh_console.controls import Controls
 from gh_console.errands import Post
+from gh_console.learning import Learner
 from gh_console.panels.aim import AimPanel
 from gh_console.panels.banner import Banner
 from gh_console.panels.cameras import WebcamPanel, WristPanel
+from gh_console.panels.correcting import CorrectingPanel
 from gh_console.panels.driving import DrivingPanel
+from gh_console.panels.learning import LearningPanel
 from gh_console.panels.problems import ProblemsPanel
 from gh_console.panels.recording import RecordingPanel
 from gh_console.panels.status import StatusPanel
@@ -27,6 +30,7 @@ from gh_core.errors import GhostHandsError
 class Mode(StrEnum):
     TELEOP = "teleop"
     POLICY = "policy"
+    CORRECT = "correct"
 
 
 class Part(Protocol):
@@ -40,19 +44,24 @@ def parse_mode(text: str) -> Mode:
         raise GhostHandsError(f"Parameter mode: no mode {text!r}. Choose from: {', '.join(Mode)}.") from None
 
 
-def lay_out(server: LocalServer, controls: Controls, post: Post, mode: Mode, *, mirrored: bool) -> list[Part]:
-    gui, scene, teleop = server.gui, server.scene, mode is Mode.TELEOP
+def lay_out(
+    server: LocalServer, controls: Controls, post: Post, mode: Mode, learner: Learner | None = None, *, mirrored: bool
+) -> list[Part]:
+    gui, scene, drives = server.gui, server.scene, mode is not Mode.POLICY
+    advise = {Mode.TELEOP: advise_operator, Mode.POLICY: advise_spectator, Mode.CORRECT: advise_corrector}[mode]
     set_up_page(server)
     set_stage(server)
-    parts: list[Part] = [RobotModel(scene, controls), Objects(scene, controls, post), Guides(scene, controls)]
-    parts += [Banner(gui, controls, advise_operator if teleop else advise_spectator), StopPanel(gui, controls, post)]
-    parts += [StatusPanel(gui, controls), ProblemsPanel(gui, controls)]
-    if teleop:
-        parts += [RecordingPanel(gui, controls, post), DrivingPanel(gui, controls, post), Gizmo(scene, controls, post)]
+    parts: list[Part] = [RobotModel(scene, controls.robot, lambda: controls.snapshot.joints)]
+    parts += [Objects(scene, controls, post), Guides(scene, controls), Banner(gui, controls, advise)]
+    parts += [StopPanel(gui, controls, post), StatusPanel(gui, controls), ProblemsPanel(gui, controls)]
+    if drives:
+        parts.append((RecordingPanel if mode is Mode.TELEOP else CorrectingPanel)(gui, controls, post))
+        parts += [LearningPanel(gui, controls, post, learner)] if learner else []
+        parts += [DrivingPanel(gui, controls, post), Gizmo(scene, controls, post)]
 
     side = gui.add_panel()
     with side.add_tab("Cameras"):
-        if teleop:
+        if drives:
             parts.append(WebcamPanel(gui, controls, mirrored=mirrored))
         parts += [AimPanel(gui, controls), WristPanel(gui, controls)]
     side.dock_left()

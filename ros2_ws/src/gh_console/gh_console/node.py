@@ -1,5 +1,6 @@
 """The console node."""
 
+import shlex
 from collections.abc import Callable
 from queue import SimpleQueue
 
@@ -8,6 +9,7 @@ import cv2
 from gh_console.controls import Controls
 from gh_console.errands import Errands, Submit
 from gh_console.layout import Mode, lay_out, parse_mode
+from gh_console.learning import Learner
 from gh_console.ros.feeds import Feeds
 from gh_console.ros.services import GraphServices
 from gh_console.snapshot import Snapshot
@@ -31,7 +33,10 @@ class ConsoleNode(GraphNode):
         port = self.parameter("port", 8080, "The page's port on 127.0.0.1; 0 takes any free one.")
         browser = self.parameter("browser", True, "Open the page in the default browser.")
         mirrored = self.parameter("mirrored", False, "The webcam's frames are already mirrored.")
-        self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, or policy to watch a policy."))
+        self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, policy to watch one, or correct."))
+        learn = self.parameter("learn_command", "", "What the Learn button runs. Without it there is no button.")
+        world = [f"--{name}={self.get_parameter(name).value}" for name in ("task", "robot")]
+        self._learner = Learner(shlex.split(learn), world) if learn else None
 
         self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._doorbell = self.create_guard_condition(self._on_input)
@@ -44,7 +49,7 @@ class ConsoleNode(GraphNode):
         self._controls = Controls(robot, task, GraphServices(self), self._new_lane, self.now)
 
         self._server = LocalServer(port)
-        self._parts = lay_out(self._server, self._controls, self._post, self._mode, mirrored=mirrored)
+        self._parts = lay_out(self._server, self._controls, self._post, self._mode, self._learner, mirrored=mirrored)
         self._server.on_client_connect(lambda _: self._post(self._count_viewers))
         self._server.on_client_disconnect(lambda _: self._post(self._count_viewers))
         self.get_logger().info(f"Console: {self._server.url}")
@@ -56,6 +61,8 @@ class ConsoleNode(GraphNode):
         for lane in self._lanes:
             lane.close()
         self._server.stop()
+        if self._learner:
+            self._learner.close()
 
     def report(self) -> None:
         self._on_input()
@@ -84,7 +91,7 @@ class ConsoleNode(GraphNode):
     def _count_viewers(self) -> None:
         controls, watched = self._controls, bool(self._server.get_clients())
         if watched and self._feeds is None:
-            self._feeds = Feeds(self, controls.robot, controls.snapshot, with_operator=self._mode is Mode.TELEOP)
+            self._feeds = Feeds(self, controls.robot, controls.snapshot, with_operator=self._mode is not Mode.POLICY)
             self._draw_timer.reset()
         elif self._feeds and not watched:
             self._feeds.close()

@@ -22,6 +22,8 @@ class PointerDriver:
     """Silent until it is given a goal. It then starts from the applied command, grip included, so nothing jumps."""
 
     def __init__(self, robot: Robot) -> None:
+        self.clings = False
+        """Whether it drives until it is released. A policy would otherwise step in between two presses."""
         self._limits, self._max_opening = robot.limits, robot.gripper.max_opening
         self._request: Command | None = None
         self._route: list[Pose] = []
@@ -34,22 +36,22 @@ class PointerDriver:
 
     def nudge(self, step: Pose, applied: Command, now: int) -> None:
         """Shift the goal in the table frame."""
-        self._take_over(applied, now)
-        self._route[-1] = self._limits.clamp(Pose(*(a + b for a, b in zip(self._route[-1], step, strict=True))))
+        self.take_over(applied, now)
+        self._route[-1] = self._limits.clamp(self._route[-1].shifted(step))
 
     def move_to(self, pose: Pose, applied: Command, now: int) -> None:
         if all(map(math.isfinite, pose)):
-            self._take_over(applied, now)
+            self.take_over(applied, now)
             self._route = [self._limits.clamp(pose)]
 
     def travel_to(self, pose: Pose, applied: Command, now: int) -> None:
         """Rise to the goal's height before moving sideways, so that nothing on the table is swept along."""
         if all(map(math.isfinite, pose)):
-            start, goal = self._take_over(applied, now).pose, self._limits.clamp(pose)
+            start, goal = self.take_over(applied, now).pose, self._limits.clamp(pose)
             self._route = [start._replace(z=goal.z), goal] if start.z < goal.z else [goal]
 
     def toggle_grip(self, applied: Command, now: int) -> None:
-        request = self._take_over(applied, now)
+        request = self.take_over(applied, now)
         self._request = replace(request, opening=0.0 if request.opening > self._max_opening / 2 else self._max_opening)
 
     def release(self) -> None:
@@ -68,7 +70,7 @@ class PointerDriver:
         self._request = replace(self._request, stamp=now, pose=pose)
         return self._request
 
-    def _take_over(self, applied: Command, now: int) -> Command:
+    def take_over(self, applied: Command, now: int) -> Command:
         if self._request is None:
             self._request = Command(now, Source.POINTER, applied.pose, applied.opening, applied.grip_force)
             self._route = [applied.pose]
@@ -77,7 +79,7 @@ class PointerDriver:
 
     def _is_done(self, applied: Command, now: int) -> bool:
         goal = self.goal
-        if goal is None or self._request is None or self._request.pose != goal.pose:
+        if self.clings or goal is None or self._request is None or self._request.pose != goal.pose:
             return False
         if self._request.stamp <= self._last_motion:  # The newest input has not been sent yet.
             return False

@@ -6,7 +6,7 @@ import numpy as np
 import pinocchio as pin
 
 from gh_core.errors import GhostHandsError
-from gh_core.poses import Pose, Transform, tool_transform
+from gh_core.poses import Array, Pose, Transform, tool_transform
 from gh_core.robot import Robot
 
 DAMPING = 1e-8
@@ -40,17 +40,23 @@ class Kinematics:
         transform: Transform = pin.updateFramePlacement(self._model, self._data, self._frame).homogeneous
         return transform
 
+    def tool_jacobian(self, positions: Sequence[float]) -> Array:
+        """(6, joints): the tool's linear and angular velocity, along its own axes, for each joint's."""
+        jacobian: Array = pin.computeFrameJacobian(self._model, self._data, np.array(positions), self._frame, pin.LOCAL)
+        return jacobian
+
     def inverse(self, pose: Pose, start: Sequence[float]) -> tuple[float, ...]:
         """The joint positions nearest `start` that reach `pose`, or come as close as the joints' ranges allow."""
         goal, positions = tool_transform(pose), np.array(start)
+        model, data, frame = self._model, self._data, self._frame
+        error = np.empty(6)
         for _ in range(MAX_ITERATIONS):
-            current = self.forward(positions.tolist())
-            error = np.concatenate((goal[:3, 3] - current[:3, 3], pin.log3(goal[:3, :3] @ current[:3, :3].T)))
+            # This places the frame as well.
+            jacobian = pin.computeFrameJacobian(model, data, positions, frame, pin.LOCAL_WORLD_ALIGNED)
+            current = data.oMf[frame].homogeneous
+            error[:3], error[3:] = goal[:3, 3] - current[:3, 3], pin.log3(goal[:3, :3] @ current[:3, :3].T)
             if error @ error < TOLERANCE**2:
                 break
-            jacobian = pin.computeFrameJacobian(
-                self._model, self._data, positions, self._frame, pin.LOCAL_WORLD_ALIGNED
-            )
-            step = np.linalg.solve(jacobian.T @ jacobian + self._damping, jacobian.T @ error)
+            step = np.linalg.solve(jacobian.T @ jacobian + self._damping, error @ jacobian)
             positions = np.minimum(np.maximum(positions + step, self._lower), self._upper)
         return tuple(positions.tolist())

@@ -22,9 +22,13 @@ class Servo:
         self._gravity = list(gravity or [0.0] * count)
         self._trim_limit = gains.trim if gravity else (float("inf"),) * count
         self._trim = [0.0] * count
-        self._reference = list(positions)
+        self.reference = list(positions)
+        """Where the joints are meant to be now."""
         self._target = tuple(positions)
         self._remaining = 0.0
+
+    def holding_efforts(self) -> list[float]:
+        return self._gravity.copy()
 
     def aim(self, positions: Sequence[float], duration: float) -> None:
         self._target, self._remaining = tuple(positions), duration
@@ -34,9 +38,9 @@ class Servo:
         horizon = max(self._remaining, dt)
         self._remaining -= dt
         efforts = []
-        for joint, reference in enumerate(self._reference):
+        for joint, reference in enumerate(self.reference):
             rate = (self._target[joint] - reference) / horizon
-            self._reference[joint] = reference + rate * dt
+            self.reference[joint] = reference + rate * dt
             spring = stiffness[joint] * (reference - positions[joint])
             if abs(rate) < TRIM_SPEED:
                 limit = self._trim_limit[joint]

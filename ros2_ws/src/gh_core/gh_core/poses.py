@@ -1,7 +1,7 @@
 """Poses in the table frame: origin at the centre of the table top, x forward, y left, z up."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,14 @@ class Pose(NamedTuple):
 
     def planar_distance_to(self, other: "Pose") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
+
+    def way_to(self, other: "Pose", symmetry: int) -> "Pose":
+        """Along the table's axes, with the smallest turn that `symmetry` allows."""
+        return Pose(other.x - self.x, other.y - self.y, other.z - self.z, wrap(other.yaw - self.yaw, symmetry))
+
+    def shifted(self, way: Iterable[float]) -> "Pose":
+        """Along the table's axes."""
+        return Pose(*(now + float(part) for now, part in zip(self, way, strict=True)))
 
     def compose(self, local: "Pose") -> "Pose":
         """`local`, given in this pose's own turned frame, in the table frame."""

@@ -141,6 +141,7 @@ class Failure(StrEnum):
     DROPPED = "dropped"
     MISPLACED = "misplaced"
     TIMED_OUT = "timed_out"
+    FORCED = "forced"
 
 
 @dataclass(frozen=True, slots=True)

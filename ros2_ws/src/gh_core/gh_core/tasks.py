@@ -1,5 +1,6 @@
 """A task: objects, how they are laid out, and the goals to reach in order."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -11,17 +12,35 @@ from gh_core.state import Scene, SceneObject
 
 TABLE_HALF_WIDTH = 0.35
 MAX_OBJECTS = 32
+SEATED = 0.002
+"""m above the bottom of a hole."""
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Length = Annotated[float, Field(ge=0.001, le=0.2)]
 
 
 class TaskObject(Settings):
-    shape: Literal["box"]
+    shape: Literal["box", "cylinder"]
     size: tuple[Length, Length, Length]
+    """A cylinder's is its diameter, twice, and its height."""
     mass: NonNegativeFloat
     """kg. Zero fixes it to the table."""
     colour: tuple[Fraction, Fraction, Fraction]
+    hole: NonNegativeFloat = 0.0
+    """The diameter of an upright hole right through a cylinder."""
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.shape == "cylinder" and self.size[0] != self.size[1]:
+            raise ValueError("a cylinder's size is [diameter, diameter, height]")
+        if self.hole and (self.shape != "cylinder" or self.hole > 0.9 * self.size[0]):
+            raise ValueError("only a cylinder can have a hole, of at most 90% of its diameter")
+        return self
+
+    @property
+    def radius(self) -> float:
+        """Of the circle around its footprint."""
+        return self.size[0] / 2 if self.shape == "cylinder" else math.hypot(*self.size[:2]) / 2
 
     @property
     def height(self) -> float:
@@ -29,7 +48,9 @@ class TaskObject(Settings):
 
     @property
     def symmetry(self) -> int:
-        """How many times it looks the same in one turn."""
+        """How many times it looks the same in one turn; 0 if it is round."""
+        if self.shape == "cylinder":
+            return 0
         return 4 if self.size[0] == self.size[1] else 2
 
 
@@ -42,6 +63,8 @@ class LayoutRules(Settings):
     reach: float = Field(0.20, gt=0, le=0.30)
     """Objects lie within this of the table's centre in x and y, m."""
     wider_reach: float = Field(0.28, gt=0, le=0.30)
+    gap: NonNegativeFloat = 0.005
+    """Between the circles around any two objects, m."""
     min_carry: NonNegativeFloat = 0.10
     min_turn: NonNegativeFloat = 0.35
 
@@ -51,6 +74,8 @@ class Tolerances(Settings):
     strict_distance: PositiveFloat = 0.01
     yaw: PositiveFloat = 0.25
     rest_time: PositiveFloat = 0.6
+    max_force: PositiveFloat | None = None
+    """At the wrist, at any moment of the episode, N."""
 
 
 class Step(NamedTuple):
@@ -59,6 +84,10 @@ class Step(NamedTuple):
     item: SceneObject
     base: SceneObject
     goal: Pose
+    number: int
+    """Of the goal, from 0."""
+    done: bool
+    """Whether it is met, and the object let go."""
 
 
 class Task(Settings):
@@ -81,32 +110,68 @@ class Task(Settings):
                 raise ValueError(f"goals.{index}.move: {goal.move!r} must have a mass and differ from `onto`")
         return self
 
+    @property
+    def time_limit_with_a_person(self) -> float:
+        """The task's own is for policies."""
+        return 4 * self.time_limit
+
+    @property
+    def care(self) -> float:
+        """How precise a placement has to be: 1 for a centimetre or more, and less for a tighter one."""
+        return min(self.success.strict_distance / 0.01, 1)
+
+    def is_insertion(self, goal: Goal) -> bool:
+        """What fits a hole goes into it."""
+        return self.objects[goal.onto].hole > 2 * self.objects[goal.move].radius
+
+    def grasp_height(self, goal: Goal) -> float:
+        """Advice for demonstrators, above the object's centre: the middle of what will stick out of a hole."""
+        return self.objects[goal.onto].height / 2 if self.is_insertion(goal) else 0.0
+
     def goal_pose(self, goal: Goal, base: Pose) -> Pose:
         """Where the moved object's centre belongs, given the pose of what it goes onto."""
-        return base._replace(z=base.z + (self.objects[goal.onto].height + self.objects[goal.move].height) / 2)
+        support = self.objects[goal.onto].height * (-1 if self.is_insertion(goal) else 1)
+        return base._replace(z=base.z + (support + self.objects[goal.move].height) / 2)
+
+    def symmetry(self, *names: str) -> int:
+        """How many ways round these objects can be square with each other; 0 if any yaw is as good."""
+        counts = [self.objects[name].symmetry for name in names]
+        return max(counts) if all(counts) else 0
 
     def turn_needed(self, goal: Goal, item: Pose, base: Pose) -> float:
-        return wrap(base.yaw - item.yaw, max(self.objects[goal.move].symmetry, self.objects[goal.onto].symmetry))
+        return wrap(base.yaw - item.yaw, self.symmetry(goal.move, goal.onto))
 
     def is_met(self, goal: Goal, item: Pose, base: Pose, distance: float) -> bool:
-        """Within `distance` sideways, turned to match, and at the right height to a quarter of its own."""
+        """Within `distance` sideways, turned to match, and seated or at the right height to a quarter of its own."""
         return (
             item.planar_distance_to(base) <= distance
             and abs(self.turn_needed(goal, item, base)) <= self.success.yaw
-            and abs(item.z - self.goal_pose(goal, base).z) <= self.objects[goal.move].height / 4
+            and abs(item.z - self.goal_pose(goal, base).z)
+            <= (SEATED if self.is_insertion(goal) else self.objects[goal.move].height / 4)
         )
 
+    def step(self, number: int, scene: Scene) -> Step | None:
+        """None while one of that goal's objects has never been seen."""
+        goal, objects = self.goals[number], scene.by_name()
+        if goal.move not in objects or goal.onto not in objects:
+            return None
+        item, base = objects[goal.move], objects[goal.onto]
+        done = not item.held and self.is_met(goal, item.pose, base.pose, self.success.distance)
+        return Step(item, base, self.goal_pose(goal, base.pose), number, done)
+
     def current_step(self, scene: Scene) -> Step | None:
-        """The first goal not yet met, or else the last. None while one of its objects has never been seen."""
-        objects, step = scene.by_name(), None
-        for goal in self.goals:
-            if goal.move not in objects or goal.onto not in objects:
-                return None
-            item, base = objects[goal.move], objects[goal.onto]
-            step = Step(item, base, self.goal_pose(goal, base.pose))
-            if item.held or not self.is_met(goal, item.pose, base.pose, self.success.distance):
+        """The first goal not yet met, or else the last."""
+        step = None
+        for number in range(len(self.goals)):
+            if (step := self.step(number, scene)) is None or not step.done:
                 break
         return step
+
+    def way_to_go(self, step: Step, tool: Pose) -> Pose:
+        """From the fingers to the object or, once it is held, from the object to its goal."""
+        if step.item.held:
+            return step.item.pose.way_to(step.goal, self.symmetry(step.item.name, step.base.name))
+        return tool.way_to(step.item.pose, self.symmetry(step.item.name))
 
 
 def load_task(name_or_path: str | Path = "place") -> Task:

@@ -24,3 +24,4 @@ RECORDER_KEEP = "recorder/keep"
 RECORDER_DISCARD = "recorder/discard"
 
 RUN_POLICY = "policy/run"
+COACH_NEXT = "coach/next"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gh_core.durable import whole_folder
 from gh_core.errors import GhostHandsError
-from gh_data.durable import whole_folder
 from gh_data.episode import Episode, software_versions
 from gh_data.extraction import read_frames
 from gh_data.lerobot.columns import Columns
@@ -27,6 +27,8 @@ def convert(
     """Write `out`, whole or not at all. `advance` is called after each bag."""
     with whole_folder(out) as draft:
         manifest, episodes = gather(bags, selection, advance)
+        if all(entry.split != "train" for entry in manifest.episodes):
+            raise GhostHandsError("Every usable episode is on a validation layout. Add some with seeds below 10,000.")
         write_dataset(draft, manifest, episodes)
     return manifest
 
@@ -39,8 +41,6 @@ def gather(
     _check_alike(usable, left_out)
     usable.sort(key=lambda item: (item.episode.seed is None, item.episode.seed))
     rule, sides = split([item.episode.seed for item in usable])
-    if "train" not in sides:
-        raise GhostHandsError("Every usable episode is on a validation layout. Add some with seeds below 10,000.")
     ordered = sorted(zip(usable, sides, strict=True), key=lambda pair: pair[1] != "train")
     manifest = Manifest(
         format_version=1,
@@ -73,11 +73,15 @@ def _align_all(
     return list(usable.values()), left_out
 
 
+def no_usable_episode(left_out: Sequence[LeftOut]) -> GhostHandsError:
+    reasons = " ".join(f"{item.name}: {item.reason}" for item in left_out[:5])
+    more = f" And {len(left_out) - 5} more." if len(left_out) > 5 else ""
+    return GhostHandsError(f"No usable episode. {reasons}{more}")
+
+
 def _check_alike(usable: list[_Aligned], left_out: list[LeftOut]) -> None:
     if not usable:
-        reasons = " ".join(f"{item.name}: {item.reason}" for item in left_out[:5])
-        more = f" And {len(left_out) - 5} more." if len(left_out) > 5 else ""
-        raise GhostHandsError(f"No usable episode. {reasons}{more}")
+        raise no_usable_episode(left_out)
     first = usable[0]
     for item in usable:
         ours, theirs = first.episode, item.episode

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from gh_core.documents import Document, read_document
 from gh_core.robot import Robot
 from gh_core.state import Outcome
 from gh_core.tasks import Task
-from gh_data.documents import Document, read_document
 
 EPISODE_FILE = "episode.json"
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gh_core.clock import seconds
+from gh_core.durable import move_folder, write_error
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.tasks import Task
-from gh_data.durable import move_folder, write_error
 from gh_data.episode import Provenance
 from gh_data.ledger import SETTLE
 from gh_data.repair import interrupted_episodes, repair

@@ -19,6 +19,8 @@ class Selection:
     """Read every bag by this profile, instead of the one that it was recorded with."""
     include_failed: bool = False
     include_test_layouts: bool = False
+    include_corrections: bool = False
+    """Take a policy's episodes however they ended: what a person did in them may be right all the same."""
 
     def objection(self, episode: Episode) -> str:
         """Why the episode stays out, or nothing."""
@@ -29,7 +31,7 @@ class Selection:
             return "the layout was reset during it."
         if episode.seed is not None and episode.seed >= seeds.FIRST_TEST and not self.include_test_layouts:
             return f"layout {episode.seed} is a test layout; --include-test-layouts takes it."
-        if self.include_failed:
+        if self.include_failed or (self.include_corrections and episode.provenance.kind == "policy"):
             return ""
         if episode.outcome is not None and not episode.outcome.success:
             return f"it failed ({episode.outcome.failure or 'unfinished'}); --include-failed takes it."

@@ -27,7 +27,10 @@ class TrainingSet:
 
 def load_training_set(path: Path) -> TrainingSet:
     """From a folder that `convert` wrote, or straight from bags, as `convert` would take them by default."""
-    manifest, columns = _read(Path(path).expanduser())
+    return as_training_set(*_read(Path(path).expanduser()))
+
+
+def as_training_set(manifest: Manifest, columns: list[Columns]) -> TrainingSet:
     sides: dict[str, list[Demonstration]] = {"train": [], "validation": []}
     for entry, episode in zip(manifest.episodes, columns, strict=True):
         observations, actions = zip(*to_frames(episode, list(manifest.task.objects)), strict=True)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from gh_core.documents import write_document
+from gh_core.durable import move_folder, write_error
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.state import Command, WristImages
@@ -13,8 +15,6 @@ from gh_core.tasks import Task
 from gh_data.bag.records import Record
 from gh_data.bag.writer import BagWriter
 from gh_data.channels import episode_channels
-from gh_data.documents import write_document
-from gh_data.durable import move_folder, write_error
 from gh_data.encoding import Sample, encode, encode_request
 from gh_data.episode import EPISODE_FILE, Provenance
 from gh_data.folders import DISCARDED, FolderLock, claim

@@ -3,7 +3,7 @@
 import math
 
 from gh_core.clock import seconds
-from gh_core.poses import Pose, wrap
+from gh_core.poses import Pose
 from gh_core.robot import Robot
 from gh_core.state import Observation, SceneObject
 from gh_core.tasks import Step, Task
@@ -35,9 +35,9 @@ class Demonstrator:
     def act(self, observation: Observation) -> Action | None:
         if (step := self._task.current_step(observation.scene)) is None:
             return None
-        tool, item = observation.tool, step.item
-        symmetry = self._task.objects[item.name].symmetry
-        carry, closing = _way(item.pose, step.goal, symmetry), is_closing(observation.command)
+        tool, item, goal = observation.tool, step.item, self._task.goals[step.number]
+        carry = item.pose.way_to(step.goal, self._task.symmetry(item.name, step.base.name))
+        closing = is_closing(observation.command)
         if item.held:
             if _miss(carry) < LINED_UP * (1 if closing else 2) and carry.z > -RELEASE_GAP - LINED_UP:
                 return _move(tool, Pose(0, 0, 0, 0), close=False)
@@ -45,7 +45,7 @@ class Demonstrator:
             return _move(tool, way, close=True)
         if _miss(carry) < 3 * LINED_UP and abs(carry.z) < 2 * LINED_UP:
             return _move(tool, Pose(0, 0, item.pose.z + HOVER - tool.z, 0), close=False)
-        reach = _way(tool, item.pose, symmetry)
+        reach = self._task.way_to_go(step, tool).shifted((0, 0, self._task.grasp_height(goal), 0))
         slack = LINED_UP * (2 if closing else 1)
         if _miss(reach) < slack and abs(reach.z) < slack and not self._shut_on_nothing(observation, step):
             return _move(tool, reach, close=True)
@@ -62,10 +62,6 @@ class Demonstrator:
 
     def _shut_on_nothing(self, observation: Observation, step: Step) -> bool:
         return observation.joints.opening < min(self._task.objects[step.item.name].size[:2]) - LINED_UP
-
-
-def _way(start: Pose, end: Pose, symmetry: int) -> Pose:
-    return Pose(end.x - start.x, end.y - start.y, end.z - start.z, wrap(end.yaw - start.yaw, symmetry))
 
 
 def _miss(way: Pose) -> float:

@@ -9,7 +9,7 @@ from gh_core.poses import Pose
 from gh_core.state import Scene
 from gh_core.tasks import Task
 from gh_lab.suites import Suite
-from gh_sim.layouts import ATTEMPTS, is_valid
+from gh_sim.layouts import ATTEMPTS, find_misfits
 
 MIN_MOVE, MAX_MOVE = 0.08, 0.15
 APPROACH = 0.10
@@ -42,6 +42,6 @@ def _draw_move(task: Task, layout: dict[str, Pose], name: str, random: np.random
     for _ in range(ATTEMPTS):
         distance, direction = random.uniform((MIN_MOVE, 0), (MAX_MOVE, math.tau)).tolist()
         new = old._replace(x=old.x + distance * math.cos(direction), y=old.y + distance * math.sin(direction))
-        if max(abs(new.x), abs(new.y)) <= task.layout.reach and is_valid(task, {**layout, name: new}):
+        if max(abs(new.x), abs(new.y)) <= task.layout.reach and not find_misfits(task, {**layout, name: new}):
             return new
     raise GhostHandsError(f"Task {task.name}: no room to move {name} by {MIN_MOVE} m. Raise layout.reach.")

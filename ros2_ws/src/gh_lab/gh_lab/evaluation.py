@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from gh_control.motor_model import motor_model_for
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.tasks import Task
@@ -16,7 +17,7 @@ from gh_lab.overview import Video
 from gh_lab.rollouts import Trial, TrialJob, shared_environment
 from gh_lab.scores import Rollout
 from gh_lab.suites import Suite
-from gh_lab.workers import run_jobs
+from gh_lab.workers import Workers
 from gh_policy.loading import display_name, load_policy
 
 Cell = tuple[str, Suite, Observe]
@@ -32,6 +33,11 @@ class Evaluation:
     episodes: int
     first_seed: int | None = None
     """In place of each suite's own."""
+    motor_model: str = ""
+
+    @property
+    def _job(self) -> TrialJob:
+        return TrialJob(self.task, self.robot, self.motor_model)
 
     def seeds(self, suite: Suite) -> range:
         first = suite.first_seed if self.first_seed is None else self.first_seed
@@ -41,16 +47,17 @@ class Evaluation:
         """Raises unless every policy loads, and none has learned from these layouts."""
         for name in self.policies:
             policy = load_policy(name, self.task, self.robot)
+            motor_model_for(name, self.motor_model, self.robot)
             for suite in self.suites:
                 policy.refuse_seen(self.seeds(suite))
         cells = dict.fromkeys(product(self.policies, self.suites, self.observe))
         return [Trial(policy, suite, observe, seed) for policy, suite, observe in cells for seed in self.seeds(suite)]
 
     def run(
-        self, trials: Sequence[Trial], workers: int | None, advance: Callable[[], object] = lambda: None
+        self, trials: Sequence[Trial], workers: Workers, advance: Callable[[], object] = lambda: None
     ) -> dict[Cell, list[Rollout]]:
         cells = defaultdict(list)
-        for trial, rollout in zip(trials, run_jobs(TrialJob(self.task, self.robot), trials, workers), strict=True):
+        for trial, rollout in zip(trials, workers.map(self._job, trials), strict=True):
             cells[trial.policy, trial.suite, trial.observe].append(rollout)
             advance()
         return cells
@@ -78,12 +85,12 @@ class Evaluation:
             video.add(environment.lockstep.sim, caption)
 
         try:
-            TrialJob(self.task, self.robot)(trial, each_step=add_frame)
+            self._job(trial, each_step=add_frame)
         finally:
             video.close()
 
     def _record(self, trial: Trial, folder: Path) -> Path:
         settings = {"policy": display_name(trial.policy), "suite": str(trial.suite), "observe": trial.observe}
         writer = EpisodeWriter(folder, self.robot, self.task, Provenance("policy", settings))
-        TrialJob(self.task, self.robot)(trial, writer)
+        self._job(trial, writer)
         return writer.keep()

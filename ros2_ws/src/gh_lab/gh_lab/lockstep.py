@@ -50,6 +50,8 @@ class Lockstep:
         self._streams = ObservationStreams(capacity=2)
         self._listener = listener
         self._ticks = 0
+        self.looking = True
+        """While this is false nothing is rendered, and the scene stays as it was."""
         self.now = START
         self._sense()
         self._control(self.now)
@@ -112,9 +114,11 @@ class Lockstep:
         self._tell(joints, wrench, tool)
         if self._ticks % TICKS_PER_STEP == 0:
             self._truth = self.sim.judge(self.now)
-            scene = self._look(tool, joints.opening)
-            self._streams.scene.add(scene)
-            self._tell(scene, self._truth)
+            if self.looking:
+                scene = self._look(tool, joints.opening)
+                self._streams.scene.add(scene)
+                self._tell(scene)
+            self._tell(self._truth)
 
     def _look(self, tool: ToolFrame, opening: float) -> Scene:
         if self._observe != "camera":

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gh_control.motor_model import motor_model_for
 from gh_core.clock import POLICY_RATE
 from gh_core.robot import Robot
+from gh_core.state import Failure
 from gh_core.tasks import Task
 from gh_lab.environment import GhostHandsEnv
 from gh_lab.lockstep import Listener, Observe
@@ -16,8 +18,8 @@ from gh_lab.suites import Suite
 from gh_policy.actions import Policy, to_command
 from gh_policy.loading import load_policy
 
-IDLE_STEPS = 2 * POLICY_RATE
-"""A policy that has been silent for this long has finished, and the episode ends as it stands."""
+IDLE_TIME = 2.0
+"""s. A policy that has been silent this long has finished."""
 
 
 class Trial(NamedTuple):
@@ -34,16 +36,26 @@ def roll_out(
     listener: Listener | None = None,
     each_step: Callable[[], object] = lambda: None,
 ) -> Rollout:
+    """It ends early if `each_step` returns true."""
     environment.reset(seed=seed, options={"listener": listener})
     policy.reset()
-    idle = 0
-    while not environment.is_over() and idle < IDLE_STEPS:
+    idle, patience = 0, POLICY_RATE * IDLE_TIME
+    while not environment.is_over() and (idle < patience or _is_settling(environment)):
         observation = environment.lockstep.observe()
         action = policy.act(observation)
         idle = 0 if action else idle + 1
+        environment.lockstep.looking = getattr(policy, "looking", True)
         environment.advance(to_command(action, observation, environment.robot) if action else None)
-        each_step()
+        if each_step():
+            break
     return Rollout(seed, environment.lockstep.truth().outcome, environment.elapsed, environment.disturbed)
+
+
+def _is_settling(environment: GhostHandsEnv) -> bool:
+    """Every goal is met, but not yet at rest: a tall tower sways for a while."""
+    truth = environment.lockstep.truth()
+    step = environment.task.current_step(truth.scene)
+    return step is not None and step.done and truth.outcome.failure == Failure.TIMED_OUT
 
 
 _environments: dict[tuple[str, str, Observe], GhostHandsEnv] = {}
@@ -55,6 +67,7 @@ def shared_environment(task: Task, robot: Robot, observe: Observe, suite: Suite 
     if key not in _environments:
         _environments[key] = GhostHandsEnv(task, robot, observe=observe)
     _environments[key].suite = suite
+    _environments[key].lockstep.sim.use_motor_model(None)
     return _environments[key]
 
 
@@ -64,11 +77,14 @@ class TrialJob:
 
     task: Task
     robot: Robot
+    motor_model: str = ""
+    """In place of a checkpoint's own."""
 
     def __call__(
         self, trial: Trial, listener: Listener | None = None, each_step: Callable[[], object] = lambda: None
     ) -> Rollout:
         environment = shared_environment(self.task, self.robot, trial.observe, trial.suite)
+        environment.lockstep.sim.use_motor_model(motor_model_for(trial.policy, self.motor_model, self.robot))
         with contextlib.redirect_stdout(sys.stderr):  # A user's policy may print, and stdout is for results.
             return roll_out(
                 environment, load_policy(trial.policy, self.task, self.robot), trial.seed, listener, each_step

@@ -20,6 +20,11 @@ class Rollout(NamedTuple):
     disturbed: bool = False
     """Whether it got far enough for the suite to move something."""
 
+    def __str__(self) -> str:
+        outcome = self.outcome
+        verdict = "strict success" if outcome.strict_success else outcome.failure.replace("_", " ") or "success"
+        return f"Layout {self.seed}: {verdict}, {outcome.error * 1000:.1f} mm off."
+
 
 def wilson_interval(rate: float, count: int) -> tuple[float, float]:
     """95%. Unlike the usual normal interval, it keeps its width at 0% and 100%."""

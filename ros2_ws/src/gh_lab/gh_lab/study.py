@@ -4,32 +4,32 @@ Each stage's output appears whole or not at all, so running it again on the same
 """
 
 import json
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from gh_core import seeds
+from gh_core.durable import locked, whole_folder, write_file
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.tasks import Task
 from gh_data.conversion import convert
-from gh_data.durable import whole_folder, write_file
 from gh_data.folders import find_bags
 from gh_data.selection import Selection
 from gh_data.training_set import load_training_set
 from gh_lab.demos import DemoJob
 from gh_lab.evaluation import Cell, Evaluation
 from gh_lab.lockstep import Observe
+from gh_lab.progress import Progress
 from gh_lab.reports import write_report
 from gh_lab.scores import Result, Rollout, score
 from gh_lab.suites import Suite
-from gh_lab.workers import run_jobs
+from gh_lab.workers import Workers
 from gh_policy.models import Model
 
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 VIEWS: tuple[Observe, ...] = ("camera", "truth")
 _ROLLOUTS = TypeAdapter(list[Rollout])
 
@@ -48,11 +48,15 @@ class Study:
 
     def run(self, workers: int | None, progress: Progress) -> list[Result]:
         self._claim_folder()
+        with locked(self.folder), closing(Workers(workers)) as pool:
+            return self._run(pool, progress)
+
+    def _run(self, workers: Workers, progress: Progress) -> list[Result]:
         self._make_data(workers, progress)
         runs = [(model, seed) for model in self.models for seed in range(self.training_seeds)]
         untrained = [run for run in runs if not self._checkpoint(*run).exists()]
         with progress("Training", len(untrained)) as advance:
-            for _ in run_jobs(self._train, untrained, workers):
+            for _ in workers.map(self._train, untrained):
                 advance()
         pooled: dict[Cell, list[Rollout]] = {}
         for model, seed in runs:
@@ -78,12 +82,12 @@ class Study:
         elif marker.read_text(errors="replace") != text:
             raise GhostHandsError(f"{self.folder}: holds a study with other settings. Choose a new folder.")
 
-    def _make_data(self, workers: int | None, progress: Progress) -> None:
+    def _make_data(self, workers: Workers, progress: Progress) -> None:
         bags, dataset = self.folder / "bags", self.folder / "dataset"
         layouts = [*seeds.TRAINING[: self.demonstrations], *seeds.VALIDATION[: max(self.demonstrations // 6, 1)]]
         if not bags.exists():
             with whole_folder(bags) as draft, progress("Demonstrating", len(layouts)) as advance:
-                for _ in run_jobs(DemoJob(self.task, self.robot, draft, images=False), layouts, workers):
+                for _ in workers.map(DemoJob(self.task, self.robot, draft, images=False), layouts):
                     advance()
         if not dataset.exists():
             found = find_bags([bags])
@@ -98,9 +102,7 @@ class Study:
 
         train(load_training_set(self.folder / "dataset"), *run, self.steps).save(self._checkpoint(*run))
 
-    def _evaluate(
-        self, model: Model, seed: int, view: Observe, workers: int | None, progress: Progress
-    ) -> list[Rollout]:
+    def _evaluate(self, model: Model, seed: int, view: Observe, workers: Workers, progress: Progress) -> list[Rollout]:
         """Suite after suite. They are kept beside the weights, so deleting a checkpoint deletes its scores."""
         checkpoint = self._checkpoint(model, seed)
         saved = checkpoint / f"rollouts-{view}.json"

@@ -16,28 +16,44 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def run_jobs(job: Callable[[T], R], inputs: Sequence[T], workers: int | None = None) -> Iterator[R]:
-    """`job` must be picklable. By default there is a worker for each core."""
-    count = min(workers or len(os.sched_getaffinity(0)), len(inputs))
-    if count <= 1:
-        yield from map(job, inputs)
-        return
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(name, "1")  # For the workers: each has one core.
-    # Spawned, since forking a process that has threads can deadlock.
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield from pool.map(job, inputs)
-    except BrokenProcessPool as error:
-        raise GhostHandsError("A worker process died, perhaps out of memory. Try fewer --workers.") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+SPAWN = multiprocessing.get_context("spawn")
+"""Forking a process that has threads can deadlock."""
 
 
-def _start_worker() -> None:
+class Workers:
+    """They serve many batches of jobs. Each first calls `set_up`. With a count of one, this process serves."""
+
+    def __init__(
+        self, count: int | None = None, set_up: Callable[[], object] | None = None, jobs: int | None = None
+    ) -> None:
+        """By default there is one for each core, and never more than there will be `jobs`."""
+        count, self._pool = count or len(os.sched_getaffinity(0)), None
+        count = min(count, jobs or count)
+        if count > 1:
+            for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+                os.environ.setdefault(name, "1")  # For the workers: each has one core.
+            self._pool = ProcessPoolExecutor(count, SPAWN, _start_worker, (set_up,))
+        elif set_up:
+            set_up()
+
+    def map(self, job: Callable[[T], R], inputs: Sequence[T]) -> Iterator[R]:
+        """`job` must be picklable."""
+        try:
+            yield from (self._pool.map if self._pool else map)(job, inputs)
+        except BrokenProcessPool as error:
+            raise GhostHandsError("A worker process died, perhaps out of memory. Try fewer --workers.") from error
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(set_up: Callable[[], object] | None) -> None:
     """Ctrl-C is the parent's to handle, and a worker does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if set_up:
+        set_up()
 
 
 def _exit_with_parent() -> None:

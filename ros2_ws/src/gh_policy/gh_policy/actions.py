@@ -28,11 +28,15 @@ class Policy(Protocol):
     def reset(self) -> None:
         """An episode begins."""
 
-    def act(self, observation: Observation) -> Action | None:
+    def act(self, observation: Observation) -> Action | Command | None:
         """Called ten times a second. None lets the arm hold still."""
 
 
-def to_command(action: Action, observation: Observation, robot: Robot, source: Source = Source.POLICY) -> Command:
+def to_command(
+    action: Action | Command, observation: Observation, robot: Robot, source: Source = Source.POLICY
+) -> Command:
+    if isinstance(action, Command):  # A skill also sets forces, which an action cannot.
+        return action
     x, y, z, yaw = (min(max(float(part), -1.0), 1.0) for part in action[:4])
     tool = observation.tool
     pose = Pose(tool.x + x * MAX_STEP, tool.y + y * MAX_STEP, tool.z + z * MAX_STEP, tool.yaw + yaw * MAX_TURN)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -12,12 +13,13 @@ from numpy.typing import NDArray
 from pydantic import Field, PositiveFloat, PositiveInt
 from safetensors import SafetensorError
 
+from gh_core.documents import Document, read_document, read_limited, write_document
+from gh_core.durable import whole_folder
 from gh_core.errors import GhostHandsError
 from gh_core.settings import Settings
 from gh_core.tasks import Task
-from gh_data.documents import Document, read_document, read_limited, write_document
-from gh_data.durable import whole_folder
 from gh_policy.models import Model
+from gh_policy.skill.parameters import SkillParameters
 
 DESCRIPTION, WEIGHTS = "policy.json", "weights.safetensors"
 SHIPPED = Path(__file__).parent / "shipped"
@@ -41,10 +43,11 @@ class DataUsed(Settings):
 
 class Description(Document):
     format_version: Literal[1] = 1
-    model: Model
-    task: Task
-    network: NetworkSpec | None
-    """None for a replay."""
+    model: Model | Literal["practised"]
+    task: Task | None = None
+    """None for a practised skill, which serves several."""
+    network: NetworkSpec | None = None
+    skill: SkillParameters | None = None
     data: DataUsed
     training: dict[str, float | int]
     weights_sha256: str = ""
@@ -56,13 +59,23 @@ class Checkpoint:
     description: Description
     weights: Weights
 
+    def having_seen(self, seeds: Iterable[int]) -> "Checkpoint":
+        """With more layouts that shaped it, and on which it may not be scored."""
+        data = self.description.data
+        data = data.model_copy(update={"training_seeds": tuple(sorted({*data.training_seeds, *seeds}))})
+        return Checkpoint(self.description.model_copy(update={"data": data}), self.weights)
+
     def save(self, folder: Path) -> None:
         """The folder appears whole or not at all, and never replaces anything."""
-        weights = safetensors.numpy.save(self.weights)
-        description = self.description.model_copy(update={"weights_sha256": hashlib.sha256(weights).hexdigest()})
         with whole_folder(folder) as draft:
-            (draft / WEIGHTS).write_bytes(weights)
-            write_document(draft / DESCRIPTION, description)
+            self.write_into(draft)
+
+    def write_into(self, folder: Path) -> None:
+        """The description comes last, and makes the folder a checkpoint."""
+        weights = safetensors.numpy.save(self.weights)
+        (folder / WEIGHTS).write_bytes(weights)
+        digest = hashlib.sha256(weights).hexdigest()
+        write_document(folder / DESCRIPTION, self.description.model_copy(update={"weights_sha256": digest}))
 
 
 def load_checkpoint(folder: Path) -> Checkpoint:

@@ -11,11 +11,12 @@ import numpy as np
 
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
-from gh_core.state import Observation
+from gh_core.state import Command, Observation
 from gh_core.tasks import Task
 from gh_policy.actions import Action, Policy
-from gh_policy.checkpoint import SHIPPED, load_checkpoint
+from gh_policy.checkpoint import SHIPPED, Checkpoint, load_checkpoint
 from gh_policy.cloned import NetworkPolicy, ReplayPolicy
+from gh_policy.skill.steps import Skill
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,17 @@ class LoadedPolicy:
     policy: Policy
     seen_seeds: frozenset[int] = frozenset()
 
+    @property
+    def looking(self) -> bool:
+        """Whether it needs the next scene. Lockstep renders only then."""
+        return not isinstance(self.policy, Skill) or self.policy.looking
+
     def reset(self) -> None:
         self.policy.reset()
 
-    def act(self, observation: Observation) -> Action | None:
-        if (action := self.policy.act(observation)) is None:
-            return None
+    def act(self, observation: Observation) -> Action | Command | None:
+        if (action := self.policy.act(observation)) is None or isinstance(self.policy, Skill):
+            return action
         try:
             numbers = np.asarray_chkfinite(action, float).reshape(len(Action._fields))
         except (TypeError, ValueError) as error:
@@ -57,12 +63,21 @@ def load_policy(name: str, task: Task, robot: Robot) -> LoadedPolicy:
         return LoadedPolicy(name, _construct(name, task, robot))
     checkpoint = load_checkpoint(Path(name).expanduser() if name else SHIPPED)
     name = display_name(name)
-    spec, data = checkpoint.description.network, checkpoint.description.data
+    data = checkpoint.description.data
     try:
-        policy = ReplayPolicy(checkpoint.weights) if spec is None else NetworkPolicy(spec, checkpoint.weights, task)
+        policy = _from_checkpoint(checkpoint, task, robot)
     except (KeyError, ValueError, TypeError) as error:
         raise GhostHandsError(f"{name}: its weights do not fit the network in policy.json ({error}).") from error
     return LoadedPolicy(name, policy, frozenset((*data.training_seeds, *data.validation_seeds)))
+
+
+def _from_checkpoint(checkpoint: Checkpoint, task: Task, robot: Robot) -> Policy:
+    description = checkpoint.description
+    if description.skill:
+        return Skill(description.skill, task, robot)
+    if description.network:
+        return NetworkPolicy(description.network, checkpoint.weights, task)
+    return ReplayPolicy(checkpoint.weights)
 
 
 def _construct(name: str, task: Task, robot: Robot) -> Policy:

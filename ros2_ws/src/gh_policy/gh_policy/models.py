@@ -11,9 +11,11 @@ class Model(StrEnum):
     RECURRENT = "recurrent"
     WIDE = "wide"
     EGOCENTRIC = "egocentric"
+    TACTILE = "tactile"
 
 
 DEFAULT_MODEL = Model.EGOCENTRIC
+STUDIED = tuple(model for model in Model if model is not Model.TACTILE)
 
 
 @dataclass(frozen=True)
@@ -36,4 +38,5 @@ RECIPES = {
     Model.RECURRENT: Recipe("relative", (96,), window=8),
     Model.WIDE: Recipe("relative", (171, 171)),  # 32,837 parameters to the GRU's 32,741.
     Model.EGOCENTRIC: Recipe("egocentric", (128, 128, 128), absolute_error=True, learning_rate=3e-3),
+    Model.TACTILE: Recipe("tactile", (128, 128, 128), absolute_error=True, steps=8_000, learning_rate=3e-3),
 }

@@ -28,7 +28,7 @@ class Arm:
             )
         self.efforts = list(efforts)
         self._joints = [by_name[name][0] for name in robot.joints]
-        self._effort_limits = [by_name[name][10] for name in robot.joints]
+        self.effort_limits = [by_name[name][10] for name in robot.joints]
         self._sensor = by_name[SENSOR_JOINT][0]
         self.fingers = (by_name[robot.gripper.joint][0], by_name[mimic.attrib["name"]][0])
         self._finger_speed = by_name[robot.gripper.joint][11]
@@ -40,8 +40,14 @@ class Arm:
             # PyBullet ignores a URDF's friction. A weak motor that resists all motion is dry friction.
             pb.setJointMotorControl2(self.body, index, pb.VELOCITY_CONTROL, force=friction, physicsClientId=client)
         pb.enableJointForceTorqueSensor(self.body, self._sensor, physicsClientId=client)
+        self._lever = self._find_lever(next(info[0] for info in infos if info[12].decode() == robot.tool_frame))
         self._couple_fingers(robot.gripper.max_opening)
         self.grip(robot.gripper.max_opening, robot.gripper.default_force)
+
+    def _find_lever(self, tool: int) -> tuple[float, ...]:
+        """The tool frame's origin from the hand's centre of mass, about which PyBullet gives the sensor's torque."""
+        hand, tip = (pb.getLinkState(self.body, link, 0, 1, self._client) for link in (self._sensor, tool))
+        return tuple(pb.multiplyTransforms(*pb.invertTransform(*hand[:2]), *tip[4:6])[0])
 
     def _couple_fingers(self, opening: float) -> None:
         client, (left, right) = self._client, self.fingers
@@ -66,15 +72,16 @@ class Arm:
         return float(left[0] + right[0])
 
     def sensor_reaction(self) -> tuple[float, ...]:
-        """The force and torque that the flange exerts on the hand, in the hand's frame."""
-        return tuple(pb.getJointState(self.body, self._sensor, self._client)[2])
+        """The force and torque that the flange exerts on the hand, in the tool frame."""
+        (fx, fy, fz, tx, ty, tz), (x, y, z) = pb.getJointState(self.body, self._sensor, self._client)[2], self._lever
+        return fx, fy, fz, tx - y * fz + z * fy, ty - z * fx + x * fz, tz - x * fy + y * fx
 
     def drive(self, commanded: Sequence[float], dt: float) -> None:
         """Apply efforts for one physics step."""
         share = dt / (MOTOR_LAG + dt / 2)  # The lag's exact 1 - exp(-dt / lag), to second order.
         self.efforts = [
             now + share * (min(max(wanted, -limit), limit) - now)
-            for wanted, now, limit in zip(commanded, self.efforts, self._effort_limits, strict=True)
+            for wanted, now, limit in zip(commanded, self.efforts, self.effort_limits, strict=True)
         ]
         pb.setJointMotorControlArray(
             self.body, self._joints, pb.TORQUE_CONTROL, forces=self.efforts, physicsClientId=self._client

@@ -35,10 +35,11 @@ class WristCamera:
         self._labels[arm_body] = ROBOT_LABEL
         self.covered = False
 
-    def capture(self, tool: Transform, stamp: int) -> WristImages:
+    def capture(self, tool: Transform, stamp: int, noise: np.random.Generator | None = None) -> WristImages:
+        random = noise or self._random
         depth, bodies, colour = _RENDERER.render(self._client, tool @ self._mount)
         if self.covered:
             depth[:], bodies[:], colour[:] = np.nan, -1, 0
-        depth += DEPTH_NOISE * self._random.standard_normal(depth.shape, np.float32)
-        depth[self._random.random(depth.shape, np.float32) < DROPOUT] = np.nan
+        depth += DEPTH_NOISE * random.standard_normal(depth.shape, np.float32)
+        depth[random.random(depth.shape, np.float32) < DROPOUT] = np.nan
         return WristImages(stamp, _RENDERER.intrinsics, depth, self._labels.take(bodies), colour)

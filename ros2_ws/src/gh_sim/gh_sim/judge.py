@@ -25,7 +25,7 @@ class Judge:
         self._rest_steps = 0
         self.outcome = Outcome(False, False, self._error(self._start), Failure.NEVER_GRASPED.value)
 
-    def update(self, scene: Scene, touched: Collection[str]) -> Outcome:
+    def update(self, scene: Scene, touched: Collection[str], peak_force: float) -> Outcome:
         """`touched` names the objects that the robot presses on. The first success is final."""
         if self.outcome.success:
             return self.outcome
@@ -33,14 +33,16 @@ class Judge:
         for item in scene.objects:
             if item.held and (self._carried or item.pose.z > self._start[item.name].z + LIFT):
                 self._carried = item.name, item.pose
-        resting = not touched and all(_still(poses[name], self._previous[name]) for name in self._moved)
+        resting = not touched and all(self._still(name, poses[name]) for name in self._moved)
         self._rest_steps = self._rest_steps + 1 if resting else 0
         self._previous = poses
         tolerances = self._task.success
         settled = self._rest_steps >= round(tolerances.rest_time * POLICY_RATE)
-        success = settled and self._met(poses, tolerances.distance)
+        forced = tolerances.max_force is not None and peak_force >= tolerances.max_force
+        success = settled and not forced and self._met(poses, tolerances.distance)
         strict = success and self._met(poses, tolerances.strict_distance)
-        self.outcome = Outcome(success, strict, self._error(poses), "" if success else self._failure(scene).value)
+        failure = "" if success else (Failure.FORCED if forced else self._failure(scene)).value
+        self.outcome = Outcome(success, strict, self._error(poses), failure)
         return self.outcome
 
     def _met(self, poses: dict[str, Pose], distance: float) -> bool:
@@ -58,6 +60,7 @@ class Judge:
             return Failure.TIMED_OUT
         return Failure.DROPPED if last_held.z - item.pose.z > DROP else Failure.MISPLACED
 
-
-def _still(now: Pose, before: Pose) -> bool:
-    return now.distance_to(before) < REST_DISTANCE and abs(wrap(now.yaw - before.yaw, 4)) < REST_TURN
+    def _still(self, name: str, now: Pose) -> bool:
+        before = self._previous[name]
+        turn = wrap(now.yaw - before.yaw, self._task.symmetry(name))
+        return now.distance_to(before) < REST_DISTANCE and abs(turn) < REST_TURN

@@ -14,8 +14,6 @@ Layout = Mapping[str, Pose]
 
 MAX_SEED = 2**63 - 1
 ATTEMPTS = 2000
-GAP = 0.005
-"""m between the circles around any two objects."""
 
 
 def draw_layout(task: Task, seed: int, *, wider: bool = False) -> Layout:
@@ -23,25 +21,30 @@ def draw_layout(task: Task, seed: int, *, wider: bool = False) -> Layout:
         raise GhostHandsError(f"Layout seed {seed} is out of range; use 0 to {MAX_SEED}.")
     random = np.random.default_rng(seed)
     reach = task.layout.wider_reach if wider else task.layout.reach
+    layout: dict[str, Pose] = {}
+    misfits = set(task.objects)
     for _ in range(ATTEMPTS):
         draws = random.uniform(-1, 1, (len(task.objects), 3)).tolist()
-        layout = {
-            name: Pose(x * reach, y * reach, item.height / 2, yaw * math.pi)
-            for (name, item), (x, y, yaw) in zip(task.objects.items(), draws, strict=True)
-        }
-        if is_valid(task, layout):
+        for (name, item), (x, y, yaw) in zip(task.objects.items(), draws, strict=True):
+            if name in misfits:  # Drawing all of them again would almost never fit ten cubes.
+                layout[name] = Pose(x * reach, y * reach, item.height / 2, yaw * math.pi)
+        if not (misfits := find_misfits(task, layout)):
             return layout
-    raise GhostHandsError(f"Task {task.name}: no layout fits. Raise layout.reach, or lower min_carry or min_turn.")
+    raise GhostHandsError(f"Task {task.name}: no layout fits. Raise layout.reach, or lower gap, min_carry or min_turn.")
 
 
-def is_valid(task: Task, layout: Layout) -> bool:
-    """Nothing overlaps, and every goal needs a real carry and a real turn."""
-    radius = {name: math.hypot(*item.size[:2]) / 2 for name, item in task.objects.items()}
-    return all(
-        layout[one].planar_distance_to(layout[other]) >= radius[one] + radius[other] + GAP
+def find_misfits(task: Task, layout: Layout) -> set[str]:
+    """The objects that lie too close together, or whose goal needs too little carrying or turning."""
+    radius, rules = {name: item.radius for name, item in task.objects.items()}, task.layout
+    crowded = [
+        (one, other)
         for one, other in combinations(layout, 2)
-    ) and all(
-        layout[goal.move].planar_distance_to(layout[goal.onto]) >= task.layout.min_carry
-        and abs(task.turn_needed(goal, layout[goal.move], layout[goal.onto])) >= task.layout.min_turn
+        if layout[one].planar_distance_to(layout[other]) < radius[one] + radius[other] + rules.gap
+    ]
+    too_easy = [
+        (goal.move, goal.onto)
         for goal in task.goals
-    )
+        if layout[goal.move].planar_distance_to(layout[goal.onto]) < rules.min_carry
+        or abs(task.turn_needed(goal, layout[goal.move], layout[goal.onto])) < rules.min_turn
+    ]
+    return {name for pair in crowded + too_easy for name in pair}

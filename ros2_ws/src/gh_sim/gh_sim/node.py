@@ -7,6 +7,7 @@ from geometry_msgs.msg import WrenchStamped
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from trajectory_msgs.msg import JointTrajectory
 
+from gh_control.motor_model import motor_model_for
 from gh_core import topics
 from gh_core.clock import CONTROL_RATE, POLICY_RATE, seconds
 from gh_core.errors import GhostHandsError
@@ -29,6 +30,9 @@ class SimNode(GraphNode):
         super().__init__("sim")
         self._robot = self.robot_parameter()
         self._sim = Simulator(self.task_parameter(), self._robot)
+        chosen = self.parameter("motor_model", "", "A practised checkpoint or its motor_model.json, for the servo.")
+        checkpoint = self.parameter("checkpoint", "", "The policy's checkpoint, whose own motor model is the default.")
+        self._sim.use_motor_model(motor_model_for(checkpoint, chosen, self._robot))
         self._sim.reset(self.parameter("seed", 0, "The first layout's seed."))
         self._pacer = Pacer(PHYSICS_RATE, time.monotonic())
         self._ticks = 0

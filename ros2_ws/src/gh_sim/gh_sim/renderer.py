@@ -41,7 +41,8 @@ class Renderer:
         )
         # Arrays or flat tuples, depending on whether PyBullet was compiled with NumPy.
         rgba, bodies = np.asarray(rgba, np.uint8).ravel(), np.asarray(bodies, np.int32).ravel()
-        depth = np.float32(NEAR * FAR) / (FAR - np.float32(FAR - NEAR) * np.asarray(buffer, np.float32).ravel())
+        depth = np.asarray(buffer, np.float32).ravel()
+        depth[:] = np.float32(NEAR * FAR) / (FAR - np.float32(FAR - NEAR) * depth)
         depth[bodies < 0] = np.nan
 
         table = self._table_depth(camera)

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gh_control.kinematics import Kinematics
+from gh_control.model_servo import ModelServo
+from gh_control.motor_model import Experience
 from gh_control.servo import Servo
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Pose, Transform
@@ -21,9 +23,13 @@ from gh_sim.renderer import Renderer
 from gh_sim.world import PHYSICS_RATE, World
 
 DT = 1 / PHYSICS_RATE
-FORCE_NOISE = 0.05
-TORQUE_NOISE = 0.002
+WRENCH_NOISE = (0.05,) * 3 + (0.002,) * 3
+"""N and N m."""
 POWER_UP_STEPS = 3 * PHYSICS_RATE
+STALL = 0.005
+"""m. Fingers this much further apart than they are told to be have something between them."""
+OBSERVE_EVERY = 4
+"""Physics steps between the motor model's samples."""
 
 
 class Simulator:
@@ -32,6 +38,9 @@ class Simulator:
         self._kinematics = Kinematics(robot)
         self._home = self._kinematics.inverse(robot.home, [0.0] * len(robot.joints))
         self._world = World(task)
+        self._motor_model: Experience | None = None
+        self._learning = False
+        self._steps = 0
         self._power_up()
         self.reset(0)
 
@@ -39,10 +48,16 @@ class Simulator:
         """The servo weighs the arm and the force sensor is zeroed, once, before anything is published."""
         self._world.rebuild({})
         self._arm = Arm(self._world.client, self._robot, self._home, [0.0] * len(self._home))
-        self._servo = Servo(self._robot.servo, self._home)
-        self.step(POWER_UP_STEPS)
-        self._gravity = self._servo.finish_weighing()
-        self._tare = np.array(self._arm.sensor_reaction())
+        servo = Servo(self._robot.servo, self._home)
+        for _ in range(POWER_UP_STEPS):
+            self._arm.drive(servo.efforts(*self._arm.encoders(), DT), DT)
+            self._world.step()
+        self._gravity = servo.finish_weighing()
+        self._tare = self._arm.sensor_reaction()
+
+    def use_motor_model(self, experience: Experience | None, *, learning: bool = False) -> None:
+        """From the next reset on. Without one, the servo has its weighing and its integral."""
+        self._motor_model, self._learning = experience, learning
 
     def reset(self, seed: int, *, wider: bool = False, keep_arm: bool = False) -> None:
         """A new layout, with the gripper open. Everything that follows depends only on the seed and the commands."""
@@ -50,8 +65,10 @@ class Simulator:
         positions = self._arm.encoders()[0] if keep_arm else self._home
         self.seed = seed
         self._world.rebuild(layout)
-        self._arm = Arm(self._world.client, self._robot, positions, self._gravity)
-        self._servo = Servo(self._robot.servo, positions, self._gravity)
+        self.servo = self._new_servo(positions)
+        self._arm = Arm(self._world.client, self._robot, positions, self.servo.holding_efforts())
+        self._encoders = self._arm.encoders()
+        self._steps, self.peak_force = 0, 0.0
         self._grip = (self._robot.gripper.max_opening, self._robot.gripper.default_force)
         mount_random, depth_random, self._wrench_random = np.random.default_rng(seed).spawn(3)
         error = np.eye(4) if self._true_calibration else mounting_error(mount_random)
@@ -59,8 +76,13 @@ class Simulator:
         self.step(1)  # The force sensor reads nothing until the physics has run.
         self._judge = Judge(self._task, self._true_scene(0)[0])
 
+    def _new_servo(self, positions: Sequence[float]) -> Servo | ModelServo:
+        if self._motor_model is None:
+            return Servo(self._robot.servo, positions, self._gravity)
+        return ModelServo(self._robot.servo, self._kinematics, positions, self._motor_model, learning=self._learning)
+
     def aim(self, positions: Sequence[float], duration: float) -> None:
-        self._servo.aim(positions, duration)
+        self.servo.aim(positions, duration)
 
     def grip(self, opening: float, force: float) -> None:
         if (opening, force) != self._grip:
@@ -68,10 +90,22 @@ class Simulator:
             self._arm.grip(opening, force)
 
     def step(self, count: int) -> None:
-        arm, servo, world = self._arm, self._servo, self._world
+        """A task with a force limit has its peak force taken at every step."""
+        arm, servo, world = self._arm, self.servo, self._world
+        watch_force = self._task.success.max_force is not None
+        encoders = self._encoders
         for _ in range(count):
-            arm.drive(servo.efforts(*arm.encoders(), DT), DT)
+            efforts_before = arm.efforts
+            arm.drive(servo.efforts(*encoders, DT), DT)
             world.step()
+            encoders = self._encoders = arm.encoders()
+            self._steps += 1
+            if watch_force:
+                self.peak_force = max(self.peak_force, math.dist(self._tare[:3], arm.sensor_reaction()[:3]))
+            if self._steps % OBSERVE_EVERY == 0 and isinstance(servo, ModelServo):
+                gripping = arm.opening() > self._grip[0] + STALL
+                if gripping or servo.is_curious:
+                    servo.observe(encoders, (efforts_before, arm.efforts), self.wrench(0), DT, gripping=gripping)
 
     def move_object(self, name: str, x: float, y: float, yaw: float) -> None:
         if name not in self._task.objects:
@@ -83,16 +117,26 @@ class Simulator:
     def cover_camera(self, covered: bool) -> None:
         self._camera.covered = covered
 
+    def effort_use(self) -> float:
+        """The largest share of its limit that any motor delivers now."""
+        return float(np.abs(np.divide(self._arm.efforts, self._arm.effort_limits)).max())
+
+    def tracking_error(self) -> float:
+        """How far the fingertips are from where the servo means them to be, m."""
+        meant, measured = map(self._kinematics.forward, (self.servo.reference, self._encoders[0]))
+        return math.dist(meant[:3, 3], measured[:3, 3])
+
     def joints(self, stamp: int) -> Joints:
-        return Joints(stamp, *self._arm.encoders(), tuple(self._arm.efforts), self._arm.opening())
+        return Joints(stamp, *self._encoders, tuple(self._arm.efforts), self._arm.opening())
 
     def wrench(self, stamp: int) -> Wrench:
-        noise = self._wrench_random.standard_normal(6) * ((FORCE_NOISE,) * 3 + (TORQUE_NOISE,) * 3)
-        fx, fy, fz, tx, ty, tz = (self._tare - self._arm.sensor_reaction() + noise).tolist()
+        parts = self._tare, self._arm.sensor_reaction(), WRENCH_NOISE, self._wrench_random.standard_normal(6).tolist()
+        fx, fy, fz, tx, ty, tz = (zero - now + draw * size for zero, now, size, draw in zip(*parts, strict=True))
         return Wrench(stamp, (fx, fy, fz), (tx, ty, tz))
 
-    def capture(self, stamp: int) -> WristImages:
-        return self._camera.capture(self._kinematics.forward(self._arm.encoders()[0]), stamp)
+    def capture(self, stamp: int, noise: np.random.Generator | None = None) -> WristImages:
+        """An onlooker brings `noise` of their own, and so leaves the episode as it was."""
+        return self._camera.capture(self._kinematics.forward(self._encoders[0]), stamp, noise)
 
     def photograph(self, renderer: Renderer, camera: Transform) -> NDArray[np.uint8]:
         """For people to look at. It leaves the episode, and its noise, as they were."""
@@ -101,12 +145,12 @@ class Simulator:
     def judge(self, stamp: int) -> Truth:
         """The true state and the outcome so far. Call it once each policy step: it counts time at rest."""
         scene, touched = self._true_scene(stamp)
-        return Truth(self._task.name, self.seed, scene, self._judge.update(scene, touched))
+        return Truth(self._task.name, self.seed, scene, self._judge.update(scene, touched, self.peak_force))
 
     def _true_scene(self, stamp: int) -> tuple[Scene, list[str]]:
-        objects, touched = [], []
+        objects, touched, contacts = [], [], self._world.contacts_of(self._arm.body)
         for name, item in self._task.objects.items():
-            links = self._world.links_touching(name, self._arm.body) if item.mass else set()
+            links = {link for body, link in contacts if body == self._world.bodies[name] and item.mass}
             objects.append(SceneObject(name, self._world.pose(name), stamp, links.issuperset(self._arm.fingers)))
             if links:
                 touched.append(name)

@@ -7,6 +7,7 @@ from gh_core.poses import Pose
 from gh_core.tasks import TABLE_HALF_WIDTH, Task, TaskObject
 from gh_sim.bullet import pybullet as pb
 from gh_sim.layouts import Layout
+from gh_sim.shapes import make_shapes
 
 PHYSICS_RATE = 120
 OBJECT_FRICTION = 0.7
@@ -31,25 +32,24 @@ class World:
             numSolverIterations=50,
             deterministicOverlappingPairs=1,
             warmStartingFactor=0.85,
+            minimumSolverIslandSize=1,  # What lies still is solved apart from the arm, and so in a few iterations.
             physicsClientId=self.client,
         )
         self._add(TABLE, Pose(0, 0, -TABLE.height / 2, 0), opacity=0)  # The camera draws the table itself.
         self.bodies = {name: self._add(self._task.objects[name], pose) for name, pose in layout.items()}
 
     def _add(self, item: TaskObject, pose: Pose, opacity: float = 1) -> int:
-        client, half = self.client, [side / 2 for side in item.size]
+        client = self.client
         body: int = pb.createMultiBody(
             item.mass,
-            pb.createCollisionShape(pb.GEOM_BOX, halfExtents=half, physicsClientId=client),
-            pb.createVisualShape(
-                pb.GEOM_BOX, halfExtents=half, rgbaColor=(*item.colour, opacity), physicsClientId=client
-            ),
+            *make_shapes(item, client),
             pose[:3],
             pb.getQuaternionFromEuler((0, 0, pose.yaw)),
             useMaximalCoordinates=True,
             physicsClientId=client,
         )
         pb.changeDynamics(body, -1, lateralFriction=OBJECT_FRICTION, frictionAnchor=1, physicsClientId=client)
+        pb.changeVisualShape(body, -1, rgbaColor=(*item.colour, opacity), physicsClientId=client)
         return body
 
     def step(self) -> None:
@@ -66,7 +66,7 @@ class World:
         pb.resetBasePositionAndOrientation(body, pose[:3], pb.getQuaternionFromEuler((0, 0, pose.yaw)), self.client)
         pb.resetBaseVelocity(body, (0, 0, 0), (0, 0, 0), self.client)
 
-    def links_touching(self, name: str, other: int) -> set[int]:
-        """The links of body `other` that press on the object."""
-        contacts = pb.getContactPoints(other, self.bodies[name], physicsClientId=self.client)
-        return {contact[3] for contact in contacts if contact[9] > 0}
+    def contacts_of(self, body: int) -> set[tuple[int, int]]:
+        """Each other body that it presses on, with the link that does."""
+        contacts = pb.getContactPoints(body, physicsClientId=self.client)
+        return {(contact[2], contact[3]) for contact in contacts if contact[9] > 0}

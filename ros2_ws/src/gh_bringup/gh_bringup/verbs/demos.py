@@ -1,5 +1,5 @@
 import sys
-from enum import StrEnum
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -7,16 +7,17 @@ import typer
 
 from gh_bringup.options import JsonOption, RobotOption, TaskOption, WorkersOption
 from gh_bringup.output import print_json, progress
-
-
-class Style(StrEnum):
-    CLEAN = "clean"
+from gh_core.errors import GhostHandsError
+from gh_lab.styles import Style
 
 
 def demos(
     count: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="How many layouts to demonstrate.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to add the episodes to.")],
-    _style: Annotated[Style, typer.Option("--style", case_sensitive=False, help="How it drives.")] = Style.CLEAN,
+    style: Annotated[Style, typer.Option(case_sensitive=False, help="`human` has a person's flaws.")] = Style.CLEAN,
+    carry_height: Annotated[
+        float | None, typer.Option(metavar="METRES", help="How high the human style carries. Default: 0.06 to 0.1.")
+    ] = None,
     first_seed: Annotated[
         int, typer.Option(metavar="S", min=0, max=2**30, help="The first layout. Validation ones start at 10000.")
     ] = 0,
@@ -27,15 +28,17 @@ def demos(
     json: JsonOption = False,
 ) -> None:
     """Make synthetic demonstrations, as bags."""
+    if carry_height is not None and not (style is Style.HUMAN and 0.01 <= carry_height <= 0.3):
+        raise GhostHandsError("--carry-height needs --style human, and a height from 0.01 to 0.3 m.")
     from gh_core.robot import load_robot
     from gh_core.tasks import load_task
     from gh_lab.demos import DemoJob
-    from gh_lab.workers import run_jobs
+    from gh_lab.workers import Workers
 
-    job = DemoJob(load_task(task), load_robot(robot), out.expanduser(), images)
+    job = DemoJob(load_task(task), load_robot(robot), out.expanduser(), images, style, carry_height)
     seeds, bags, failed = range(first_seed, first_seed + count), [], []
-    with progress("Demonstrating", count) as advance:
-        for seed, bag in zip(seeds, run_jobs(job, seeds, workers), strict=True):
+    with progress("Demonstrating", count) as advance, closing(Workers(workers, jobs=count)) as pool:
+        for seed, bag in zip(seeds, pool.map(job, seeds), strict=True):
             if bag is None:
                 failed.append(seed)
             else:

@@ -1,10 +1,11 @@
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, cast
 
 import typer
 
-from gh_bringup.options import JsonOption, RobotOption, TaskOption, WorkersOption
+from gh_bringup.options import JsonOption, MotorModelOption, RobotOption, TaskOption, WorkersOption
 from gh_bringup.output import print_json, progress
 from gh_core.errors import GhostHandsError
 from gh_lab.suites import SUITE_SPAN, Suite
@@ -40,31 +41,32 @@ def evaluate(
     ] = None,
     task: TaskOption = "place",
     robot: RobotOption = "gantry",
+    motor_model: MotorModelOption = "",
     workers: WorkersOption = None,
     json: JsonOption = False,
 ) -> None:
     """Score policies in lockstep, all on the same unseen layouts."""
     if (video or bag) and out is None:
         raise GhostHandsError("--video and --bag need a folder to write to. Add --out DIR.")
+    from gh_core.durable import refuse_existing, whole_folder
     from gh_core.robot import load_robot
     from gh_core.tasks import load_task
-    from gh_data.durable import refuse_existing, whole_folder
     from gh_lab.evaluation import Evaluation
     from gh_lab.lockstep import Observe
     from gh_lab.scores import report, score
     from gh_lab.tables import results_table
+    from gh_lab.workers import Workers
     from gh_policy.loading import display_name
 
     views = cast(list[Observe], [view.value for view in observe or [View.CAMERA]])
-    evaluation = Evaluation(
-        load_task(task), load_robot(robot), policies or [""], suite or list(Suite), views, episodes, first_seed
-    )
+    world = load_task(task), load_robot(robot)
+    evaluation = Evaluation(*world, policies or [""], suite or list(Suite), views, episodes, first_seed, motor_model)
     trials = evaluation.trials()
     evaluation.check_chosen([*(video or ()), *(bag or ())])
     if out:
         refuse_existing(out.expanduser())
-    with progress("Evaluating", len(trials)) as advance:
-        cells = evaluation.run(trials, workers, advance)
+    with progress("Evaluating", len(trials)) as advance, closing(Workers(workers, jobs=len(trials))) as pool:
+        cells = evaluation.run(trials, pool, advance)
     results = [score(display_name(cell[0]), *cell[1:], rollouts) for cell, rollouts in cells.items()]
     if json:
         print_json(report(results))

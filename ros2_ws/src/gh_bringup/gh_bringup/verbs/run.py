@@ -6,17 +6,27 @@ from typing import Annotated
 import typer
 
 from gh_bringup.graphs import ARGUMENTS, POLICY
-from gh_bringup.options import BrowserOption, JsonOption, PortOption, RobotOption, TaskOption, graph_option
+from gh_bringup.options import (
+    BrowserOption,
+    CheckpointArgument,
+    JsonOption,
+    MotorModelOption,
+    PortOption,
+    RobotOption,
+    TaskOption,
+    graph_option,
+)
 from gh_bringup.output import print_json
 from gh_core.seeds import FIRST_TEST
 
 
 def run(
-    checkpoint: Annotated[str, typer.Argument(help=ARGUMENTS["checkpoint"].help, show_default=False)] = "",
+    checkpoint: CheckpointArgument = "",
     episodes: Annotated[int, graph_option("episodes", "N")] = 10,
     first_seed: Annotated[int, graph_option("first_seed", "N")] = FIRST_TEST,
     task: TaskOption = "place",
     robot: RobotOption = "gantry",
+    motor_model: MotorModelOption = "",
     port: PortOption = 8080,
     browser: BrowserOption = True,
     as_json: JsonOption = False,

@@ -6,13 +6,13 @@ import typer
 from gh_bringup.options import JsonOption, RobotOption, StepsOption, TaskOption, WorkersOption
 from gh_bringup.output import print_json, progress
 from gh_lab.suites import SUITE_SPAN
-from gh_policy.models import Model
+from gh_policy.models import STUDIED, Model
 
 
 def study(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or a stopped study's to carry on.")],
     model: Annotated[
-        list[Model] | None, typer.Option(case_sensitive=False, help="Repeat for several. Default: all.")
+        list[Model] | None, typer.Option(case_sensitive=False, help="Repeat for several. Default: all but tactile.")
     ] = None,
     demonstrations: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="Episodes to train on.")] = 240,
     training_seeds: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="Trainings of each model.")] = 3,
@@ -30,7 +30,7 @@ def study(
     from gh_lab.study import Study
     from gh_lab.tables import results_table
 
-    models = list(dict.fromkeys(model or Model))
+    models = list(dict.fromkeys(model or STUDIED))
     plan = Study(
         load_task(task), load_robot(robot), out.expanduser(), models, demonstrations, training_seeds, episodes, steps
     )

@@ -3,19 +3,32 @@ from typing import Annotated
 import typer
 
 from gh_bringup.graphs import TELEOP
-from gh_bringup.options import BrowserOption, PortOption, RobotOption, TaskOption, graph_option
+from gh_bringup.options import (
+    BagsOption,
+    BrowserOption,
+    CameraOption,
+    HandModelOption,
+    MirroredOption,
+    MotorModelOption,
+    PortOption,
+    RecordWebcamOption,
+    RobotOption,
+    TaskOption,
+    graph_option,
+)
 
 
 def teleop(
-    camera: Annotated[str, graph_option("camera", "N|FILE|TOPIC|none")] = "0",
+    camera: CameraOption = "0",
     task: TaskOption = "place",
     robot: RobotOption = "gantry",
+    motor_model: MotorModelOption = "",
     seed: Annotated[int, graph_option("seed", "N")] = 0,
-    bags: Annotated[str, graph_option("bags", "DIR")] = "bags",
+    bags: BagsOption = "bags",
     record: Annotated[bool, graph_option("record")] = False,
-    record_webcam: Annotated[bool, graph_option("record_webcam")] = False,
-    mirrored: Annotated[bool, graph_option("mirrored")] = False,
-    hand_model: Annotated[str, graph_option("hand_model", "FILE")] = "",
+    record_webcam: RecordWebcamOption = False,
+    mirrored: MirroredOption = False,
+    hand_model: HandModelOption = "",
     duration: Annotated[float, graph_option("duration", "SECONDS")] = 0.0,
     port: PortOption = 8080,
     browser: BrowserOption = True,

@@ -19,7 +19,7 @@ _NOTICEABLE = 96
 class WebcamPanel:
     def __init__(self, gui: viser.GuiApi, controls: Controls, *, mirrored: bool) -> None:
         self._controls, self._mirrored = controls, mirrored
-        self._image = _add_picture(gui)
+        self._image = add_picture(gui)
         self._html = gui.add_html("")
         self._shown: Preview | None = None
 
@@ -39,7 +39,7 @@ class WristPanel:
     def __init__(self, gui: viser.GuiApi, controls: Controls) -> None:
         self._controls = controls
         gui.add_html(markup.block("wrist", markup.heading("Wrist camera")))
-        self._image = _add_picture(gui)
+        self._image = add_picture(gui)
         self._due = 0
 
     def draw(self) -> None:
@@ -68,7 +68,7 @@ def _hand_lines(status: TeleopStatus | None) -> list[str]:
     ]
 
 
-def _add_picture(gui: viser.GuiApi) -> viser.GuiImageHandle:
+def add_picture(gui: viser.GuiApi) -> viser.GuiImageHandle:
     return gui.add_image(np.zeros((1, 1, 3), np.uint8), format="jpeg", jpeg_quality=80, visible=False)
 
 

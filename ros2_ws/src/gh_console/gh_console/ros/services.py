@@ -20,6 +20,7 @@ class GraphServices:
         self._resume = node.create_client(Trigger, topics.CONTROLLER_RESUME)
         self._clutch = node.create_client(SetBool, topics.TELEOP_CLUTCH)
         self._move = node.create_client(MoveObject, topics.SIM_MOVE_OBJECT)
+        self._skip = node.create_client(Trigger, topics.COACH_NEXT)
         self._reset = EpisodeReset(node)
 
     def start_recording(self) -> str:
@@ -33,6 +34,9 @@ class GraphServices:
 
     def reset(self) -> str:
         return f"Layout {self._reset()}"
+
+    def skip_layout(self) -> str:
+        return _ask(self._skip)
 
     def stop(self) -> str:
         return _ask(self._stop)

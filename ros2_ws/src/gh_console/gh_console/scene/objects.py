@@ -1,6 +1,7 @@
 """The task's objects. In a simulator they can be dragged."""
 
 from functools import partial
+from typing import Any
 
 import viser
 
@@ -8,26 +9,25 @@ from gh_console.controls import Controls
 from gh_console.errands import Post
 from gh_console.picking import Drag, Ray
 from gh_console.scene.placing import show_at
+from gh_console.scene.shapes import Shape, add_object
 from gh_core.robot import Vector
 
 
 class Objects:
     def __init__(self, scene: viser.SceneApi, controls: Controls, post: Post) -> None:
         self._controls, self._post = controls, post
-        self._boxes = {name: self._add(scene, index, name) for index, name in enumerate(controls.task.objects)}
+        self._nodes = {name: self._add(scene, index, name) for index, name in enumerate(controls.task.objects)}
         self._drags: dict[str, Drag] = {}
 
     def draw(self) -> None:
         seen = self._controls.snapshot.scene.by_name()
-        for name, box in self._boxes.items():
-            show_at(box, seen[name].pose if name in seen else None)
+        for name, node in self._nodes.items():
+            show_at(node, seen[name].pose if name in seen else None)
 
-    def _add(self, scene: viser.SceneApi, index: int, name: str) -> viser.BoxHandle:
-        shape = self._controls.task.objects[name]
-        red, green, blue = (round(255 * share) for share in shape.colour)
-        box = scene.add_box(f"/objects/{index}", (red, green, blue), shape.size, visible=False)
+    def _add(self, scene: viser.SceneApi, index: int, name: str) -> Shape:
+        node = add_object(scene, f"/objects/{index}", self._controls.task.objects[name])
 
-        async def on_drag(event: viser.SceneNodeDragEvent[viser.BoxHandle]) -> None:  # Async keeps events in order.
+        async def on_drag(event: viser.SceneNodeDragEvent[Any]) -> None:  # Async keeps events in order.
             # viser reports a point on a plane that faces the camera; the ray through it is the pointer's.
             x, y, z = event.client.camera.position.tolist()
             ray = Ray((x, y, z), (event.end_position[0] - x, event.end_position[1] - y, event.end_position[2] - z))
@@ -35,8 +35,8 @@ class Objects:
                 self._post(partial(self._grab, name, event.start_position))
             self._post(partial(self._slide, name, ray))
 
-        box.on_drag("left")(on_drag)
-        return box
+        node.on_drag("left")(on_drag)
+        return node
 
     def _grab(self, name: str, point: Vector) -> None:
         truth = self._controls.snapshot.truth

@@ -1,12 +1,12 @@
 """The robot, drawn from its profile's URDF."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pinocchio
 import viser
 
-from gh_console.controls import Controls
 from gh_console.scene.placing import Wxyz, place
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot, Vector
@@ -14,18 +14,18 @@ from gh_core.state import Joints
 
 
 class RobotModel:
-    def __init__(self, scene: viser.SceneApi, controls: Controls) -> None:
-        self._controls = controls
-        self._model, visuals = _load(controls.robot)
+    def __init__(self, scene: viser.SceneApi, robot: Robot, joints: Callable[[], Joints | None]) -> None:
+        self._robot, self._joints = robot, joints
+        self._model, visuals = _load(robot)
         self._data = self._model.createData()
-        self._indices = [self._model.joints[self._joint(name)].idx_v for name in _names(controls.robot)]
+        self._indices = [self._model.joints[self._joint(name)].idx_v for name in _names(robot)]
         self._root = scene.add_frame("/robot", show_axes=False, visible=False)
         self._frames = [scene.add_frame(f"/robot/{index}", show_axes=False) for index in range(self._model.njoints)]
         for index, visual in enumerate(visuals.geometryObjects):
             place(_add_shape(scene, f"/robot/{visual.parentJoint}/{index}", visual), *_split(visual.placement))
 
     def draw(self) -> None:
-        joints = self._controls.snapshot.joints
+        joints = self._joints()
         self._root.visible = joints is not None
         if joints is not None:
             pinocchio.forwardKinematics(self._model, self._data, self._configuration(joints))
@@ -40,7 +40,7 @@ class RobotModel:
 
     def _joint(self, name: str) -> int:
         if not self._model.existJointName(name):
-            urdf, names = self._controls.robot.urdf, ", ".join(list(self._model.names)[1:])
+            urdf, names = self._robot.urdf, ", ".join(list(self._model.names)[1:])
             raise GhostHandsError(f"{urdf}: no joint {name!r}. It has {names}; set joints in the robot profile.")
         return int(self._model.getJointId(name))
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 from mcap.writer import Writer
 
+from gh_core.durable import write_file
 from gh_data.bag.records import Record, Topic
-from gh_data.durable import write_file
 
 METADATA = "metadata.yaml"
 

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt
 
+from gh_core.documents import Document
 from gh_core.robot import Robot
 from gh_core.state import Outcome
 from gh_core.tasks import Task
-from gh_data.documents import Document
 from gh_data.episode import Provenance
 
 MANIFEST = "meta/ghosthands.json"

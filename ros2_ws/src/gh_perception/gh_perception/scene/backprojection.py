@@ -28,8 +28,13 @@ class Evidence:
 _rays = lru_cache(maxsize=4)(Intrinsics.rays)
 
 
-def gather_evidence(images: WristImages, label: int, camera: Transform) -> Evidence | None:
-    """None if too little of the object shows. `camera` is the optical frame in a frame whose z is up."""
+def gather_evidence(
+    images: WristImages, label: int, camera: Transform, known: tuple[float, float] | None = None
+) -> Evidence | None:
+    """None if too little of the object shows. `camera` is the optical frame in a frame whose z is up.
+
+    `known` is where its bottom and top were believed to be. That stands if nothing but a piece of its side shows.
+    """
     mask = (images.segmentation == label).view(np.uint8)
     left, upper, width, height = cv2.boundingRect(mask)
     if width * height < MIN_PIXELS:
@@ -45,6 +50,9 @@ def gather_evidence(images: WristImages, label: int, camera: Transform) -> Evide
     top = float(own[own > own[len(own) * 9 // 10] - 1.5 * DEPTH_MARGIN].mean())
 
     below_top = heights < top - 1.5 * DEPTH_MARGIN
+    if known and known[0] < top < known[1] - DEPTH_MARGIN and not _shrink(on_object & ~below_top).any():
+        top = known[1]
+        below_top = heights < top - 1.5 * DEPTH_MARGIN
     face = on_object & ~below_top
     rim = face & (heights < origin[2]) & ~_shrink(face)
     side = on_object & below_top

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gh_core.poses import Pose
+from gh_perception.scene.disc import Disc
 from gh_perception.scene.footprint import Fit, Footprint
 
 MEMORY = 0.8
@@ -20,7 +21,7 @@ DRIFT_WITH_TRAVEL = 0.02
 
 
 class Belief:
-    def __init__(self, footprint: Footprint, pose: Pose | None = None) -> None:
+    def __init__(self, footprint: Footprint | Disc, pose: Pose | None = None) -> None:
         """A given pose stands until the first view replaces it."""
         self._footprint = footprint
         self._phasors = np.exp(1j * footprint.symmetry * footprint.yaws)
@@ -49,4 +50,4 @@ class Belief:
         self._variance = gain * noise
         x, y = (centre - (1 - gain) * innovation).tolist()
         mean = complex(weights @ self._phasors)
-        self.pose = Pose(x, y, z, math.atan2(mean.imag, mean.real) / self._footprint.symmetry)
+        self.pose = Pose(x, y, z, math.atan2(mean.imag, mean.real) / max(self._footprint.symmetry, 1))

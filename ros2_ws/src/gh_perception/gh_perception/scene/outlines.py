@@ -1,5 +1,6 @@
 """Where each detection lies in the wrist image, for display."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,14 @@ from gh_core.tasks import Task
 from gh_perception.scene.backprojection import project
 
 CORNERS = ((1, 1), (1, -1), (-1, -1), (-1, 1))
+CIRCLE = tuple((math.cos(math.tau * step / 12), math.sin(math.tau * step / 12)) for step in range(12))
 
 
 def with_outlines(scene: Scene, task: Task, intrinsics: Intrinsics, camera: Transform) -> Scene:
     def outlined(item: SceneObject) -> SceneObject:
-        length, width, height = task.objects[item.name].size
-        top = [item.pose.compose(Pose(x * length / 2, y * width / 2, height / 2, 0.0))[:3] for x, y in CORNERS]
+        shape = task.objects[item.name]
+        (length, width, height), edge = shape.size, CORNERS if shape.symmetry else CIRCLE
+        top = [item.pose.compose(Pose(x * length / 2, y * width / 2, height / 2, 0.0))[:3] for x, y in edge]
         return replace(item, outline=tuple(project(np.array(top), intrinsics, camera).ravel().tolist()))
 
     return Scene(

@@ -9,6 +9,7 @@ from gh_core.state import Scene, SceneObject, ToolFrame, WristImages
 from gh_core.tasks import Task, TaskObject
 from gh_perception.scene.backprojection import gather_evidence
 from gh_perception.scene.belief import Belief
+from gh_perception.scene.disc import Disc
 from gh_perception.scene.footprint import Footprint
 
 GRIP_SLACK = 0.003
@@ -28,7 +29,9 @@ class _Track:
 class SceneTracker:
     def __init__(self, task: Task, robot: Robot) -> None:
         self._objects = task.objects
-        self._footprints = {name: Footprint(item) for name, item in task.objects.items()}
+        self._footprints = {
+            name: Footprint(item) if item.symmetry else Disc(item) for name, item in task.objects.items()
+        }
         self._hand_eye = robot.hand_eye.transform()
         self._tracks: dict[str, _Track] = {}
 
@@ -57,14 +60,14 @@ class SceneTracker:
             track.held = held
 
     def _look(self, images: WristImages, label: int, name: str, camera: Transform) -> None:
-        if (evidence := gather_evidence(images, label, camera)) is None:
+        track, half = self._tracks.get(name), self._objects[name].height / 2
+        known = (track.belief.pose.z - half, track.belief.pose.z + half) if track else None
+        if (evidence := gather_evidence(images, label, camera, known)) is None:
             return
         footprint, viewpoint = self._footprints[name], camera[:3, 3].tolist()
-        if name not in self._tracks:
-            self._tracks[name] = _Track(Belief(footprint), images.stamp, viewpoint)
-        track = self._tracks[name]
-        z = evidence.top - self._objects[name].height / 2
-        track.belief.update(footprint.fit(evidence), z, math.dist(viewpoint, track.viewpoint))
+        if track is None:
+            track = self._tracks[name] = _Track(Belief(footprint), images.stamp, viewpoint)
+        track.belief.update(footprint.fit(evidence), evidence.top - half, math.dist(viewpoint, track.viewpoint))
         track.last_seen, track.viewpoint = images.stamp, viewpoint
 
 

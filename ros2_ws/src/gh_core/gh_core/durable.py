@@ -1,6 +1,7 @@
 """Writing files and folders so that they appear whole or not at all, and survive a power cut."""
 
 import errno
+import fcntl
 import os
 import shutil
 import uuid
@@ -58,6 +59,22 @@ def whole_folder(target: Path) -> Iterator[Path]:
         raise write_error(target, error) from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps a second run out of the folder. The kernel lets go however this process ends."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise GhostHandsError(
+                f"{folder}: another run is using it. Wait for that, or choose a new folder."
+            ) from None
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def write_error(path: Path, error: OSError) -> GhostHandsError:

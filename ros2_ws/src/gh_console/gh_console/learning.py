@@ -1,0 +1,57 @@
+"""Runs the `learn` command that the graph has handed to the console, and follows what it says."""
+
+import json
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+LEFT_OUT = "Left out "
+
+
+class Learner:
+    """One run at a time. Its fields are written by a thread of its own, and may be read from any."""
+
+    def __init__(self, command: Sequence[str], world: Sequence[str]) -> None:
+        """`world` holds the flags that name the task and the robot."""
+        self._command, self.world = command, world
+        self._process: subprocess.Popen[str] | None = None
+        self.running = False
+        self.news = ""
+        """The last line of progress, or the reason for a failure."""
+        self.left_out: tuple[str, ...] = ()
+        self.result: dict[str, Any] | None = None
+
+    def start(self, bags: Path) -> None:
+        if self.running:
+            return
+        out = bags / "policies" / time.strftime("%Y-%m-%d_%H-%M-%S")
+        self.running, self.news, self.left_out, self.result = True, "Starting…", (), None
+        # At a low priority, since the graph keeps running.
+        command = ["nice", *self._command, *self.world, "--json", f"--out={out}", "--", str(bags)]
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, text=True)
+        threading.Thread(target=self._follow, args=(self._process,), daemon=True).start()
+
+    def close(self) -> None:
+        """As Ctrl-C would, so that it leaves no half-written folder."""
+        if self._process and self._process.poll() is None:
+            self._process.send_signal(signal.SIGINT)
+            self._process.wait()
+
+    def _follow(self, process: subprocess.Popen[str]) -> None:
+        threading.Thread(target=self._read_progress, args=(process,), daemon=True).start()
+        output = process.stdout.read() if process.stdout else ""
+        if process.wait() == 0:
+            self.result = json.loads(output)["results"][0]
+        self.running = False
+
+    def _read_progress(self, process: subprocess.Popen[str]) -> None:
+        for line in process.stderr or ():
+            if line.startswith(LEFT_OUT):
+                self.left_out += (line.strip(),)
+            else:
+                self.news = line.strip()

@@ -1,0 +1,1 @@
+"""The page for watching a practice run. It needs no ROS graph."""

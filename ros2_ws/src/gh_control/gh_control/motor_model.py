@@ -1,0 +1,136 @@
+"""What effort each joint needs for any motion, learned by recursive least squares from nothing.
+
+Each joint has its own inertia, viscous friction, dry friction and constant load. That is exact for a gantry; for a
+jointed arm it would be only a first approximation.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from gh_core.documents import Document, read_document
+from gh_core.errors import GhostHandsError
+from gh_core.poses import Array
+from gh_core.robot import Robot
+
+MOTOR_MODEL = "motor_model.json"
+
+TERMS = 6
+"""The four above; the inertia of the hand, which hangs below the force sensor; and the motor's response."""
+RIDGE = 1e-3
+"""The prior that everything is zero. Nothing is forgotten without new data, so a long rest cannot make it wind up."""
+MOVING = 0.002
+"""m/s or rad/s. Any slower, and dry friction may be anything up to its limit, so the effort says nothing."""
+TOUCH = 2.5
+"""N. A force beyond this is a contact, not the hand's own inertia."""
+MIN_RESPONSE = 0.05
+"""A motor that closes less than this share of the gap to its command in one step is saturated."""
+
+
+class Samples(NamedTuple):
+    """Each is (samples, joints), over one servo step."""
+
+    velocity_before: Array
+    velocity: Array
+    commanded: Array
+    effort_before: Array
+    effort: Array
+    external: Array
+    """The joint efforts equivalent to the wrist wrench."""
+    free: Array
+    """(samples, 1): whether the hand was empty and touched nothing."""
+
+
+@dataclass(frozen=True)
+class Experience:
+    """Least squares in information form: an update is a sum, so what parallel attempts learned simply adds up."""
+
+    information: Array
+    """(joints, TERMS, TERMS)"""
+    moments: Array
+    """(joints, TERMS)"""
+
+    @classmethod
+    def none(cls, joints: int) -> Self:
+        return cls(np.zeros((joints, TERMS, TERMS)), np.zeros((joints, TERMS)))
+
+    @classmethod
+    def of(cls, samples: Samples, dt: float) -> Self:
+        """Three regressions that share no term: for the arm, the hand and the motor."""
+        velocity, gap = samples.velocity, samples.commanded - samples.effort_before
+        acceleration, response = (velocity - samples.velocity_before) / dt, samples.effort - samples.effort_before
+        sliding = (np.abs(velocity) > MOVING) & (velocity * samples.velocity_before > 0)
+        features = np.zeros((3, *velocity.shape, TERMS))
+        arm = np.stack((acceleration, velocity, np.sign(velocity), np.ones_like(velocity)), axis=-1)
+        features[0, ..., :4] = arm * sliding[..., None]
+        features[1, ..., 4] = acceleration * samples.free
+        features[2, ..., 5] = gap * (response * gap > MIN_RESPONSE * gap * gap)
+        # The wrench is subtracted, so neither a contact nor a payload is mistaken for the arm.
+        targets = np.stack((samples.effort + samples.external, -samples.external, response))
+        rows = features.reshape(-1, *features.shape[2:]).transpose(1, 2, 0)
+        moments = rows @ targets.reshape(-1, velocity.shape[1]).T[..., None]
+        return cls(rows @ rows.transpose(0, 2, 1), moments[..., 0])
+
+    def __add__(self, other: "Experience") -> "Experience":
+        return Experience(self.information + other.information, self.moments + other.moments)
+
+    def solve(self) -> list["JointModel"]:
+        terms = np.linalg.solve(self.information + RIDGE * np.eye(TERMS), self.moments[..., None])[..., 0]
+        return [
+            JointModel(
+                max(arm + hand, 0), max(viscous, 0), max(dry, 0), load, 1 / share - 1 if share > MIN_RESPONSE else 0
+            )
+            for arm, viscous, dry, load, hand, share in terms.tolist()
+        ]
+
+
+class JointModel(NamedTuple):
+    inertia: float
+    viscous: float
+    dry: float
+    load: float
+    lag: float
+    """In servo steps."""
+
+
+class SavedExperience(Document):
+    format_version: Literal[1] = 1
+    joints: tuple[str, ...]
+    information: list[list[list[float]]]
+    moments: list[list[float]]
+
+    @classmethod
+    def of(cls, experience: Experience, robot: Robot) -> Self:
+        return cls(
+            joints=robot.joints, information=experience.information.tolist(), moments=experience.moments.tolist()
+        )
+
+    @model_validator(mode="after")
+    def _solvable(self) -> Self:
+        experience, count = self.experience(), len(self.joints)
+        if experience.information.shape != (count, TERMS, TERMS) or experience.moments.shape != (count, TERMS):
+            raise ValueError(f"information and moments need {TERMS} terms for each of {count} joints")
+        if not np.isfinite(experience.solve()).all():
+            raise ValueError("information and moments must be finite")
+        return self
+
+    def experience(self) -> Experience:
+        return Experience(np.array(self.information), np.array(self.moments))
+
+
+def load_motor_model(path: str | Path, robot: Robot) -> Experience:
+    """From the file, or from the checkpoint that holds it."""
+    path = Path(path).expanduser()
+    saved = read_document(path / MOTOR_MODEL if path.is_dir() else path, SavedExperience)
+    if saved.joints != robot.joints:
+        raise GhostHandsError(f"{path}: a motor model for joints {', '.join(saved.joints)}, not for {robot.name}'s.")
+    return saved.experience()
+
+
+def motor_model_for(checkpoint: str, chosen: str, robot: Robot) -> Experience | None:
+    """The one that the user chose, or else the checkpoint's own, if it has one."""
+    own = checkpoint and Path(checkpoint, MOTOR_MODEL).expanduser().is_file()
+    return load_motor_model(chosen or checkpoint, robot) if chosen or own else None

@@ -1,0 +1,1 @@
+"""Correcting a policy while it runs."""

@@ -1,0 +1,68 @@
+"""Sorts a user's episodes into demonstrations, corrections, and those that are left out, with the reason."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from gh_core.episodes import Demonstration
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot, load_robot
+from gh_core.tasks import Task
+from gh_data.conversion import gather, no_usable_episode
+from gh_data.lerobot.manifest import LeftOut
+from gh_data.selection import Selection
+from gh_data.training_set import as_training_set
+from gh_lab.learning.cutting import Lesson, cut
+from gh_lab.learning.trimming import is_correction, trim
+
+
+@dataclass
+class Material:
+    task: Task
+    robot: Robot
+    provenance: dict[str, Any]
+    left_out: list[LeftOut]
+    lessons: list[Lesson] = field(default_factory=list)
+    demonstrations: list[Demonstration] = field(default_factory=list)
+    """Trimmed, one for each lesson."""
+    corrections: list[Demonstration] = field(default_factory=list)
+    """Only the frames in which a person had taken over."""
+
+    def add(self, episode: Demonstration) -> None:
+        trimmed = trim(episode, self.task, self.robot)
+        try:
+            if is_correction(episode):
+                if trimmed is None:
+                    raise GhostHandsError("a policy drove, and nobody corrected it.")
+                self.corrections.append(trimmed)
+            else:
+                lesson = cut(episode, self.task)
+                self.lessons.append(lesson)
+                self.demonstrations.append(trimmed or episode)
+        except GhostHandsError as error:
+            self.left_out.append(LeftOut(name=episode.name, reason=str(error)))
+
+
+def read_material(
+    bags: Sequence[Path], task: Task | None, robot: Robot | None, advance: Callable[[], object]
+) -> Material:
+    manifest, columns = gather(bags, Selection(task, robot, include_corrections=True), advance)
+    data = as_training_set(manifest, columns)
+    material = Material(manifest.task, robot or _profile(manifest.robot.name), data.provenance, list(manifest.left_out))
+    for episode in (*data.train, *data.validation):
+        material.add(episode)
+    if not material.lessons:
+        only = "it is a correction, and those only add to demonstrations."
+        raise no_usable_episode(
+            [*material.left_out, *(LeftOut(name=c.name, reason=only) for c in material.corrections)]
+        )
+    return material
+
+
+def _profile(name: str) -> Robot:
+    """An episode only names its robot's URDF, and multiplying needs the file."""
+    try:
+        return load_robot(name)
+    except GhostHandsError as error:
+        raise GhostHandsError(f"The episodes are of the robot {name}. Pass its profile with --robot.") from error

@@ -1,0 +1,88 @@
+"""Runs a demonstration's pieces in a new layout, in physics, with noise and moved objects."""
+
+import contextlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gh_core.clock import POLICY_RATE
+from gh_core.episodes import Demonstration
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot
+from gh_core.state import Command, Failure, Observation, Source
+from gh_core.tasks import Task
+from gh_data.episode import Provenance
+from gh_data.writer import EpisodeWriter
+from gh_lab.environment import GhostHandsEnv
+from gh_lab.learning.cutting import Lesson
+from gh_lab.learning.follower import STILL, Follower
+from gh_lab.rollouts import shared_environment
+from gh_lab.shaking import Shaking
+from gh_lab.suites import Suite
+from gh_policy.actions import to_command
+
+ELBOW_ROOM = 0.1
+"""m from the end of a piece, within which the noise grows gentler."""
+LEAST_ROOM = 0.6
+PATIENCE = 2
+"""Times the pieces' own length, before a try counts as stuck."""
+RESTING_FRAMES = 6
+"""Kept of the wait for things to come to rest."""
+
+
+@dataclass(frozen=True)
+class MultiplyJob:
+    """The layout's seed picks the demonstration, and whether the layout is wide or something moves in it."""
+
+    task: Task
+    robot: Robot
+    lessons: Sequence[Lesson]
+    bags: Path | None = None
+
+    def __call__(self, seed: int) -> Demonstration | None:
+        """Named after the demonstration that it came from. None unless it succeeded."""
+        turn, suite = divmod(seed, len(Suite))
+        lesson = self.lessons[turn % len(self.lessons)]
+        environment = shared_environment(self.task, self.robot, "camera", list(Suite)[suite])
+        with contextlib.ExitStack() as stack:
+            writer = None
+            if self.bags:
+                provenance = Provenance("multiplied", {"moved_objects": True}, lesson.name)
+                writer = EpisodeWriter(self.bags, self.robot, self.task, provenance, images=False)
+                stack.callback(writer.close)
+            frames = self._run(environment, lesson, seed, writer)
+            if writer:
+                (writer.keep if frames else writer.discard)()
+        if not frames:
+            return None
+        observations, actions = zip(*frames, strict=True)
+        return Demonstration(lesson.name, seed, observations, actions)
+
+    def _run(
+        self, environment: GhostHandsEnv, lesson: Lesson, seed: int, writer: EpisodeWriter | None
+    ) -> list[tuple[Observation, Command]]:
+        try:
+            environment.reset(seed=seed, options={"listener": writer})
+        except GhostHandsError:  # This layout leaves no room for the move.
+            return []
+        lockstep, follower, shaking = environment.lockstep, Follower(lesson, self.task), Shaking(seed)
+        frames: list[tuple[Observation, Command]] = []
+        resting = 0
+        patience = PATIENCE * sum(len(piece.height) for piece in lesson.pieces) + 5 * POLICY_RATE
+        while not environment.is_over():
+            if len(frames) > patience or lockstep.truth().outcome.failure == Failure.FORCED:
+                return []
+            seen = lockstep.observe()
+            step, action = self.task.current_step(seen.scene), follower.act(seen, lockstep.truth().scene)
+            if step is None or action is None:
+                return []
+            resting = resting + 1 if action is STILL else 0
+            x, y, z, _ = self.task.way_to_go(step, seen.tool)
+            room = min(max(math.hypot(x, y, z / 2) / ELBOW_ROOM, LEAST_ROOM * self.task.care**0.5), 1)
+            shaken = action if resting else shaking.shake(action, holding=step.item.held or room < 1, room=room)
+            asked, executed = (to_command(one, seen, self.robot, Source.SYNTHETIC) for one in (action, shaken))
+            if resting <= RESTING_FRAMES:
+                frames.append((seen, asked))
+            environment.advance(asked, executed)
+        return frames if lockstep.truth().outcome.strict_success else []

@@ -1,0 +1,111 @@
+"""From a user's material to a checkpoint with its score."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gh_core import seeds
+from gh_core.durable import whole_folder, write_file
+from gh_core.episodes import Demonstration
+from gh_core.errors import GhostHandsError
+from gh_data.training_set import TrainingSet
+from gh_lab.evaluation import Evaluation
+from gh_lab.learning.cutting import agree_on_heights
+from gh_lab.learning.material import Material
+from gh_lab.learning.multiplying import MultiplyJob
+from gh_lab.progress import Progress
+from gh_lab.scores import report, score
+from gh_lab.suites import Suite
+from gh_lab.workers import Workers
+from gh_policy.checkpoint import Checkpoint
+from gh_policy.models import Model
+
+REPORT = "learning.json"
+TRIAL_RUN = 40
+MIN_YIELD = 0.1
+"""If less than this of a first few tries succeeds, more would be a waste of time."""
+VALIDATION_SHARE = 12
+"""One episode in this many."""
+CORRECTION_SHARE = 0.2
+"""Of the examples. Corrections are repeated up to that, or they would be lost among the rest."""
+MAX_REPEATS = 10
+
+
+@dataclass(frozen=True)
+class Learning:
+    material: Material
+    tries: int
+    """Layouts to multiply into. With none, the demonstrations themselves are cloned."""
+    suites: Sequence[Suite]
+    episodes: int
+    seed: int = 0
+    steps: int | None = None
+    bags: Path | None = None
+
+    def run(self, out: Path, workers: int | None, progress: Progress) -> dict[str, Any]:
+        """`out` appears whole or not at all. Returns what it holds in `REPORT`."""
+        material = self.material
+        with whole_folder(out) as draft, closing(Workers(workers)) as pool:
+            multiplied = self._multiply(pool, progress)
+            self._train(multiplied or material.demonstrations, progress).write_into(draft)
+            evaluation = Evaluation(material.task, material.robot, [str(draft)], self.suites, ["camera"], self.episodes)
+            trials = evaluation.trials()
+            with progress("Evaluating", len(trials)) as advance:
+                cells = evaluation.run(trials, pool, advance)
+            made = Counter(episode.name for episode in multiplied)
+            summary = {
+                **report([score(str(out), *cell[1:], rollouts) for cell, rollouts in cells.items()]),
+                "demonstrations": [{"name": one.name, "multiplied": made[one.name]} for one in material.lessons],
+                "corrections": [{"name": one.name, "frames": len(one.actions)} for one in material.corrections],
+                "left_out": [item.model_dump() for item in material.left_out],
+                "tries": self.tries,
+                "multiplied": [{"seed": one.seed, "derived_from": one.name} for one in multiplied],
+            }
+            write_file(draft / REPORT, json.dumps(summary) + "\n")
+        return summary
+
+    def _multiply(self, pool: Workers, progress: Progress) -> list[Demonstration]:
+        if not self.tries:
+            return []
+        material = self.material
+        job = MultiplyJob(material.task, material.robot, agree_on_heights(material.lessons), self.bags)
+        made = []
+        with progress("Multiplying", self.tries) as advance:
+            for tried, episode in enumerate(pool.map(job, seeds.MULTIPLYING[: self.tries]), start=1):
+                made += [episode] if episode else []
+                advance()
+                if tried == min(TRIAL_RUN, self.tries) and len(made) < MIN_YIELD * tried:
+                    raise GhostHandsError(
+                        f"The demonstrations do not carry over to new layouts: {len(made)} of {tried} tries succeeded. "
+                        "Record some that come down from above and pass clear of the other objects."
+                    )
+        return made
+
+    def _train(self, episodes: Sequence[Demonstration], progress: Progress) -> Checkpoint:
+        from gh_policy import training  # Brings torch, which the workers do without.
+
+        material, corrections = self.material, self.material.corrections
+        # With one episode there is nothing to spare, and it is its own validation.
+        validation = episodes[min(VALIDATION_SHARE, len(episodes)) - 1 :: VALIDATION_SHARE]
+        examples = [one for one in episodes if all(one is not other for other in validation)] or list(episodes)
+        if corrections:
+            wanted = CORRECTION_SHARE / (1 - CORRECTION_SHARE) * _frames(examples)
+            examples += corrections * min(math.ceil(wanted / _frames(corrections)), MAX_REPEATS)
+        provenance = {
+            **material.provenance,
+            "multiplied": len(episodes) * bool(self.tries),
+            "moved_objects": bool(self.tries),
+        }
+        data = TrainingSet(material.task, material.robot.name, tuple(examples), tuple(validation), provenance)
+        with progress("Training", training.ROUNDS) as advance:
+            checkpoint = training.train(data, Model.TACTILE, self.seed, self.steps, advance)
+        return checkpoint.having_seen(one.seed for one in material.demonstrations if one.seed is not None)
+
+
+def _frames(episodes: Sequence[Demonstration]) -> int:
+    return sum(len(episode.actions) for episode in episodes)

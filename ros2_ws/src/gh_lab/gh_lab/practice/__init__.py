@@ -1,0 +1,1 @@
+"""Learning by practice: no demonstrations, only attempts and their scores."""

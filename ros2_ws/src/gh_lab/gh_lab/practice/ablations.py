@@ -1,0 +1,12 @@
+"""Parts of the method that a run can do without. It imports nothing heavy, so that `--help` can list them."""
+
+from enum import StrEnum
+
+
+class Ablation(StrEnum):
+    MOTOR_MODEL = "motor-model"
+    """The plain servo, which weighs the arm at power-up, takes its place."""
+    CARRYING_FORWARD = "carrying-forward"
+    """Each task's search starts from the uninformed ranges."""
+    REHEARSAL = "rehearsal"
+    """And consolidation with it."""

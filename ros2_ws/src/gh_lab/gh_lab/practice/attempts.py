@@ -1,0 +1,87 @@
+"""One try at one task with one set of skill parameters, and its score."""
+
+import math
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import NamedTuple
+
+from gh_control.model_servo import ModelServo
+from gh_control.motor_model import Experience
+from gh_core.robot import Robot
+from gh_core.state import Failure, Scene
+from gh_core.tasks import Task
+from gh_lab.practice.watching import onlooker
+from gh_lab.rollouts import roll_out, shared_environment
+from gh_policy.skill.parameters import SkillParameters
+from gh_policy.skill.steps import Skill
+
+TIME_WEIGHT, FORCE_WEIGHT, PROGRESS_WEIGHT = 0.12, 0.12, 0.08
+"""Small enough that, summed over all four tasks, they never outweigh one success."""
+ROUGHEST_RELEASE = 0.1
+"""m. A drop is a blow, and so is a push into what lies below; both count as force."""
+
+
+class Attempt(NamedTuple):
+    task: Task
+    seed: int
+    parameters: SkillParameters
+    experience: Experience | None
+    """None for the plain servo."""
+    activity: str
+    learning: bool = False
+
+
+class Report(NamedTuple):
+    success: bool
+    score: float
+    """Above 1 for a success, and the more so the quicker and gentler. A failure has a little for how far it got."""
+    seconds: float
+    tracking_error: float
+    """The median, m."""
+    gained: Experience | None
+
+
+@dataclass(frozen=True)
+class AttemptJob:
+    robot: Robot
+
+    def __call__(self, attempt: Attempt) -> Report:
+        task = attempt.task
+        environment = shared_environment(task, self.robot, "camera")
+        lockstep, skill = environment.lockstep, Skill(attempt.parameters, task, self.robot)
+        lockstep.sim.use_motor_model(attempt.experience, learning=attempt.learning)
+        errors, standing = [], 0
+
+        def is_lost() -> bool:
+            """A skill has no second tries, so there is no use in building on after a cube has gone astray."""
+            nonlocal standing
+            errors.append(lockstep.sim.tracking_error())
+            show()
+            if standing < skill.goals_done < len(task.goals):
+                standing = _goals_standing(task, lockstep.truth().scene)
+                return standing < skill.goals_done
+            return False
+
+        with onlooker(lockstep, attempt.activity) as show:
+            rollout = roll_out(environment, skill, attempt.seed, each_step=is_lost)
+        outcome, servo = rollout.outcome, lockstep.sim.servo
+        success = outcome.strict_success if len(task.goals) == 1 else outcome.success
+        if success:
+            roughness = fmean(
+                (
+                    attempt.parameters.grip_force / self.robot.gripper.max_force,
+                    lockstep.sim.peak_force / (task.success.max_force or math.inf),
+                    min(abs(attempt.parameters.release_gap) / ROUGHEST_RELEASE, 1),
+                )
+            )
+            score = 1 + TIME_WEIGHT * (1 - rollout.seconds / task.time_limit) + FORCE_WEIGHT * (1 - roughness)
+        else:
+            score = PROGRESS_WEIGHT * (standing + (outcome.failure != Failure.NEVER_GRASPED) / 2) / len(task.goals)
+        gained = servo.gained if attempt.learning and isinstance(servo, ModelServo) else None
+        return Report(success, score, rollout.seconds, median(errors), gained)
+
+
+def _goals_standing(task: Task, scene: Scene) -> int:
+    poses = {item.name: item.pose for item in scene.objects}
+    met = [task.is_met(goal, poses[goal.move], poses[goal.onto], task.success.distance) for goal in task.goals]
+    return [*met, False].index(False)

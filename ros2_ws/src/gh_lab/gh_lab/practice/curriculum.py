@@ -1,0 +1,111 @@
+"""What is practised next, and on which layouts. Each step turns one record into the next."""
+
+from collections.abc import Callable, Sequence
+from statistics import median
+
+import numpy as np
+
+from gh_control.motor_model import Experience, SavedExperience
+from gh_core import seeds
+from gh_core.robot import Robot
+from gh_core.tasks import load_task
+from gh_lab.practice.ablations import Ablation
+from gh_lab.practice.attempts import Attempt, Report
+from gh_lab.practice.record import CANDIDATES, CONSOLIDATION, LAYOUTS, TASKS, Record, Round, Test
+from gh_lab.practice.search import Distribution
+from gh_policy.skill.parameters import SEARCH, SkillParameters
+
+TESTS = seeds.VALIDATION[2_000:5_000]
+CHECKS = seeds.VALIDATION[5_000:6_000]
+"""Tests and consolidation's checks steer the practice, so their layouts are validation ones. None is used twice."""
+UNTESTED = 0.4
+"""The failure rate to assume for a new stage."""
+EXAM = range(seeds.PRACTICE_EXAM, seeds.PRACTICE_EXAM + LAYOUTS)
+
+
+class Curriculum:
+    def __init__(self, record: Record, robot: Robot, run: Callable[[Sequence[Attempt]], list[Report]]) -> None:
+        self.record, self._robot, self._run = record, robot, run
+        self._tasks = {name: load_task(name) for name in TASKS}
+
+    def advance(self) -> None:
+        """The test before practice, one round, or the exam."""
+        if self.record.before is None:
+            self._note(before=self._test(TASKS, Distribution(), self._unused(TESTS), "Before practice"))
+        elif stage := self.record.next_stage():
+            self._round(stage)
+        else:
+            self._note(exam=self._test(TASKS, self.record.learned(), EXAM, "Final exam"))
+
+    def _round(self, stage: str) -> None:
+        random = np.random.default_rng([self.record.plan.seed, len(self.record.rounds)])
+        distribution, names = self._starting_point(stage), self._tasks_in_round(stage)
+        candidates = distribution.draw(CANDIDATES, random)
+        attempts = [
+            Attempt(
+                self._tasks[name],
+                int(random.choice(seeds.TRAINING)),
+                SkillParameters.at(candidate.tolist()),
+                self._experience(),
+                "Practising" if name == stage else "Consolidating" if stage == CONSOLIDATION else "Rehearsing",
+                learning=True,
+            )
+            for name in names
+            for candidate in candidates
+        ]
+        reports = self._try(attempts)
+        if experience := self._experience():
+            gained = sum((report.gained for report in reports if report.gained), experience)
+            self._note(motor_model=SavedExperience.of(gained, self._robot))
+        scores = np.reshape([report.score for report in reports], (len(names), CANDIDATES)).sum(axis=0)
+        distribution = distribution.refit(candidates, scores.tolist(), () if "peg" in names else SEARCH)
+        if stage == CONSOLIDATION:
+            test = self._test(TASKS, distribution, self._unused(CHECKS), "Checking")
+        else:
+            test = self._test([stage], distribution, self._unused(TESTS), "Testing")
+        result = Round(stage=stage, successes=int((scores >= len(names)).sum()), distribution=distribution, test=test)
+        self._note(rounds=(*self.record.rounds, result))
+
+    def _starting_point(self, stage: str) -> Distribution:
+        record = self.record
+        if rounds := record.rounds_of(stage):
+            return rounds[-1].distribution.widened(1 - min(rounds[-1].test.successes.values()) / LAYOUTS)
+        if not record.rounds or (Ablation.CARRYING_FORWARD in record.plan.without and stage != CONSOLIDATION):
+            return Distribution()
+        return record.rounds[-1].distribution.widened(UNTESTED)
+
+    def _tasks_in_round(self, stage: str) -> Sequence[str]:
+        """All candidates of a round rehearse the same task, so that their scores compare. The latest comes first."""
+        if stage == CONSOLIDATION:
+            return TASKS
+        earlier = TASKS[: TASKS.index(stage)][::-1]
+        if not earlier or Ablation.REHEARSAL in self.record.plan.without:
+            return [stage]
+        return [earlier[len(self.record.rounds_of(stage)) % len(earlier)], stage]
+
+    def _test(self, names: Sequence[str], distribution: Distribution, layouts: Sequence[int], activity: str) -> Test:
+        parameters, experience = distribution.best_guess, self._experience()
+        attempts = [Attempt(self._tasks[name], s, parameters, experience, activity) for name in names for s in layouts]
+        reports = self._try(attempts)
+        counts = np.reshape([report.success for report in reports], (len(names), -1)).sum(axis=1).tolist()
+        error = median(report.tracking_error for report in reports)
+        return Test(successes=dict(zip(names, counts, strict=True)), tracking_error_m=error)
+
+    def _try(self, attempts: Sequence[Attempt]) -> list[Report]:
+        reports, record = self._run(attempts), self.record
+        used = {attempt.seed for attempt in attempts if attempt.seed < seeds.FIRST_TEST}
+        self._note(
+            layouts=tuple(sorted({*record.layouts, *used})),
+            episodes=record.episodes + len(reports),
+            simulated_seconds=record.simulated_seconds + sum(report.seconds for report in reports),
+        )
+        return reports
+
+    def _unused(self, pool: range) -> list[int]:
+        return sorted(set(pool) - set(self.record.layouts))[:LAYOUTS]
+
+    def _experience(self) -> Experience | None:
+        return self.record.motor_model.experience() if self.record.motor_model else None
+
+    def _note(self, **changes: object) -> None:
+        self.record = self.record.model_copy(update=changes)

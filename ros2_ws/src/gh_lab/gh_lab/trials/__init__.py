@@ -1,0 +1,1 @@
+"""What the nodes that run a policy through its layouts have in common."""

@@ -1,0 +1,81 @@
+"""The moves that a skill is made of. Each is a generator that yields one command a policy step."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gh_core.clock import POLICY_RATE
+from gh_core.poses import Pose
+from gh_core.robot import Robot
+from gh_core.state import Command, Observation, Source
+
+Motion = Iterator[Command]
+
+PASSING = 0.03
+"""m. A waypoint on the way counts as reached from this near."""
+ARRIVED = 0.0005
+STILL = 0.02
+"""m/s or rad/s, on every joint."""
+PATIENCE = POLICY_RATE
+"""Steps to wait for the arm or the fingers to come to rest."""
+
+
+class Mover:
+    """Whoever runs the generators puts each step's observation in `seen` first."""
+
+    def __init__(self, robot: Robot, seen: Observation, speed: float, grip_force: float) -> None:
+        self._limits, self._speed = robot.limits, speed
+        self.seen = seen
+        self.command = Command(seen.stamp, Source.POLICY, seen.command.pose, robot.gripper.max_opening, grip_force)
+
+    @property
+    def pose(self) -> Pose:
+        """Where it was last sent."""
+        return self.command.pose
+
+    def ask(self, pose: Pose) -> Command:
+        self.command = replace(self.command, stamp=self.seen.stamp, origin=self.seen.stamp, pose=pose)
+        return self.command
+
+    def go(self, target: Pose, within: float = ARRIVED, speed: float | None = None) -> Motion:
+        """In a straight line. The request runs just far enough ahead of the controller to hold it to the speed."""
+        target, speed = self._limits.clamp(target), min(speed or self._speed, self._speed)
+        lead = speed / POLICY_RATE + speed * speed / self._limits.acceleration / 2
+        while True:
+            here = self.seen.command.pose
+            distance = here.distance_to(target)
+            if distance < within and abs(here.yaw - target.yaw) < 20 * within:
+                self.ask(target)
+                return
+            share = lead / max(distance, lead)
+            x, y, z = (now + share * (to - now) for now, to in zip(here[:3], target[:3], strict=True))
+            yield self.ask(Pose(x, y, z, target.yaw))
+
+    def settle(self) -> Motion:
+        for _ in range(PATIENCE):
+            if max(map(abs, self.seen.joints.velocities)) < STILL:
+                return
+            yield self.ask(self.pose)
+
+    def set_opening(self, opening: float) -> None:
+        self.command = replace(self.command, opening=opening)
+
+    def grip(self, opening: float, width: float) -> Motion:
+        """Until the fingers have closed to `width`, or opened clear of it."""
+        self.set_opening(opening)
+        for _ in range(PATIENCE):
+            yield self.ask(self.pose)
+            gap = self.seen.joints.opening - width
+            if gap > (opening - width) / 2 if opening > width else gap < 0.001:
+                return
+
+    def soften(self, contact_force: float, compliance: float) -> None:
+        self.command = replace(self.command, contact_force=contact_force, compliance=compliance)
+
+
+def spiral(pitch: float, speed: float, radius: float) -> Iterator[tuple[float, float]]:
+    """Points of an Archimedean spiral, one a policy step, at a steady speed along it."""
+    length = 0.0
+    while (angle := math.sqrt(2 * math.tau * length / pitch)) * pitch / math.tau <= radius:
+        yield angle * pitch / math.tau * math.cos(angle), angle * pitch / math.tau * math.sin(angle)
+        length += speed / POLICY_RATE

@@ -1,0 +1,103 @@
+"""Multiplying and `ghosthands learn`. Learned policies meet only validation-range layouts here."""
+
+import json
+import shutil
+from functools import partial
+from pathlib import Path
+
+import pytest
+from mcap.reader import make_reader
+from mcap.writer import Writer
+
+from gh_data.episode import read_episode
+from gh_data.folders import find_bags
+from gh_lab.evaluation import Evaluation
+from gh_lab.learning import pipeline
+from gh_lab.learning.material import read_material
+from gh_lab.learning.multiplying import MultiplyJob
+
+TUTORIAL = Path(__file__).resolve().parents[3] / "docs" / "examples" / "shelve.yaml"
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_test_layouts(monkeypatch):
+    monkeypatch.setattr(pipeline, "Evaluation", partial(Evaluation, first_seed=12_000))
+
+
+def multiplied(bags, seeds):
+    material = read_material(find_bags([bags]), None, None, lambda: None)
+    return list(map(MultiplyJob(material.task, material.robot, material.lessons), seeds))
+
+
+def copy_without_truth(bag, target):
+    with next(bag.glob("*.mcap")).open("rb") as source, target.open("wb") as sink:
+        writer, channels = Writer(sink), {}
+        writer.start("ros2")
+        for schema, channel, message in make_reader(source).iter_messages():
+            if channel.topic != "/sim/truth":
+                if channel.id not in channels:
+                    schema_id = writer.register_schema(schema.name, schema.encoding, schema.data)
+                    channels[channel.id] = writer.register_channel(channel.topic, "cdr", schema_id)
+                writer.add_message(channels[channel.id], message.log_time, message.data, message.publish_time)
+        writer.finish()
+
+
+def test_two_bags_without_the_truth_give_a_working_policy(ghosthands, human_bags, tmp_path):
+    bags, out = tmp_path / "mes démos", tmp_path / "policy"
+    bags.mkdir()
+    for index, bag in enumerate(sorted(human_bags.iterdir())[:2]):
+        copy_without_truth(bag, bags / f"{index}.mcap")
+    (bags / "junk.mcap").write_bytes(b"not a bag")
+    sizes = ("--multiply", 60, "--steps", 3000, "--episodes", 6)
+    finished = ghosthands("learn", bags, "--out", out, *sizes, "--multiplied-bags", tmp_path / "more", "--json")
+    assert finished.returncode == 0, finished.stderr
+    summary = json.loads(finished.stdout)
+    assert summary == json.loads((out / "learning.json").read_text())
+    assert summary["results"][0]["strict_success"] >= 5 / 6
+    assert "Left out junk.mcap" in finished.stderr
+    saved = sorted((one.seed, one.provenance.derived_from) for one in map(read_episode, (tmp_path / "more").iterdir()))
+    assert saved == [(one["seed"], one["derived_from"]) for one in summary["multiplied"]]
+    assert {name for _, name in saved} == {"0.mcap", "1.mcap"}
+    assert "trained or validated" in ghosthands("evaluate", out, "--first-seed", 1000).stderr
+
+
+def test_one_demonstration_can_be_cloned_as_it_is(ghosthands, human_bags, tmp_path):
+    sizes = ("--multiply", 0, "--steps", 40, "--episodes", 1, "--workers", 1)
+    finished = ghosthands("learn", human_bags / "episode_0001", "--out", tmp_path / "policy", *sizes)
+    assert "1 demonstrations, 0 multiplied" in finished.stdout
+    assert "trained or validated" in ghosthands("evaluate", tmp_path / "policy", "--first-seed", 0).stderr
+
+
+@pytest.mark.parametrize("height", [0.03, 0.16])
+def test_the_carry_height_survives_multiplying(record, tmp_path, height):
+    for episode in multiplied(record(tmp_path, [0], carry_height=height), [1000, 1004]):
+        peak = max(seen.scene.objects[0].pose.z for seen in episode.observations)
+        assert peak - 0.022 == pytest.approx(height, abs=0.025)
+
+
+@pytest.mark.parametrize("task", ["stack", "peg", TUTORIAL], ids=["stack", "peg", "tutorial"])
+def test_the_same_multiplier_serves_other_tasks(record, tmp_path, task):
+    assert sum(map(bool, multiplied(record(tmp_path, [2], task), range(1000, 1004)))) >= 3
+
+
+def test_with_no_usable_demonstration_it_says_why_and_writes_nothing(ghosthands, human_bags, tmp_path):
+    bag = shutil.copytree(human_bags / "episode_0001", tmp_path / "bags" / "one")
+    episode = json.loads((bag / "episode.json").read_text())
+    episode["outcome"] |= {"success": False, "failure": "dropped"}
+    (bag / "episode.json").write_text(json.dumps(episode))
+    finished = ghosthands("learn", bag, "--out", tmp_path / "policy")
+    assert (finished.returncode, finished.stdout, finished.stderr.count("\n")) == (2, "", 1)
+    assert "one: it failed (dropped)" in finished.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["bags"]
+
+
+def test_demonstrations_that_do_not_carry_over_write_nothing(ghosthands, human_bags, tmp_path):
+    """The same motions, but the cube is now too heavy for the grip."""
+    bag = shutil.copytree(human_bags / "episode_0001", tmp_path / "bags" / "one")
+    episode = json.loads((bag / "episode.json").read_text())
+    episode["task"]["objects"]["cube"]["mass"] = 5.0
+    (bag / "episode.json").write_text(json.dumps(episode))
+    finished = ghosthands("learn", bag, "--out", tmp_path / "policy", "--multiply", 2, "--workers", 1)
+    assert finished.returncode == 2
+    assert "0 of 2 tries succeeded" in finished.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["bags"]
