@@ -1,25 +1,20 @@
 """The shipped policy on the live graph beside lockstep, on the same held-out layouts, and with random weights."""
 
-import json
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from _commands import HEADLESS, ghosthands
 
 from gh_lab.tables import results_table
 from gh_policy.checkpoint import SHIPPED, Checkpoint, load_checkpoint
 
 LIVE_EPISODES = "20"
-ENVIRONMENT = {"ROS_DOMAIN_ID": "17", **os.environ, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
 
 
-def result(name: str, *arguments: str) -> dict[str, Any]:
-    output = subprocess.check_output([sys.executable, "-m", "gh_bringup", *arguments, "--json"], env=ENVIRONMENT)
-    return {**json.loads(output)["results"][0], "policy": name}
+def result(name: str, *arguments: object) -> dict[str, Any]:
+    return {**ghosthands(*arguments)["results"][0], "policy": name}
 
 
 def save_with_random_weights(folder: Path) -> None:
@@ -29,7 +24,7 @@ def save_with_random_weights(folder: Path) -> None:
 
 
 def main() -> None:
-    live = result("live graph", "run", "--episodes", LIVE_EPISODES, "--no-browser", "--port", "8117")
+    live = result("live graph", "run", "--episodes", LIVE_EPISODES, *HEADLESS)
     lockstep = result("lockstep", "evaluate", "--episodes", LIVE_EPISODES, "--suite", "held-out")
     with tempfile.TemporaryDirectory() as folder:
         save_with_random_weights(Path(folder))

@@ -190,7 +190,9 @@ def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(operator, li
     assert graph.wait() == 0
 
     commands = [command_from_message(message) for message in operator.commands if message.source != "home"]
-    assert max(a.pose.distance_to(b.pose) / (b.stamp - a.stamp) * 1e9 for a, b in pairwise(commands)) < 0.35
+    handovers = [(a, b) for a, b in pairwise(commands) if (a.source is Source.POINTER) != (b.source is Source.POINTER)]
+    assert len(handovers) == 2
+    assert all(a.pose.distance_to(b.pose) < 0.005 and a.opening == b.opening for a, b in handovers)
     material = Material(load_task(), load_robot(), {}, [])
     data = as_training_set(*gather(find_bags([tmp_path]), Selection(include_corrections=True)))
     material.add(*data.train)

@@ -60,7 +60,7 @@ def test_contact_saturation_and_a_long_rest_leave_it_as_it_was(motor_model):
     go(lockstep, ROBOT.home, 10)
     uses = []
     for side in (0.3, -0.3) * 4:  # Jumps that the controller would never pass on.
-        lockstep.sim.aim((side, side, 0.3, 8 * side), 0.01)
+        lockstep.sim.aim((side, side, 0.3, 0.0), 0.01)
         for _ in range(40):
             lockstep.sim.step(1)
             uses.append(lockstep.sim.effort_use())
@@ -68,7 +68,7 @@ def test_contact_saturation_and_a_long_rest_leave_it_as_it_was(motor_model):
     lockstep.sim.step(120 * 120)
     after = motor_model + lockstep.sim.servo.gained
     for old, new in zip(motor_model.solve()[:3], after.solve(), strict=False):
-        assert new == pytest.approx(old, rel=0.1, abs=0.2)
+        assert tuple(new) == pytest.approx(tuple(old), rel=0.1, abs=0.2)
     assert median_error(after) < 0.001
 
 

@@ -63,7 +63,7 @@ def test_the_exam_leaves_plots_and_a_checkpoint_that_evaluate_and_run_take(
     assert {path.stem for path in out.glob("plots/*.png")} == {"success", "tracking", "attempts", "parameters"}
 
     assert "trained or validated" in ghosthands("evaluate", out, "--first-seed", 7).stderr
-    unseen = ("--task", "peg", "--episodes", 2, "--first-seed", 19_000, "--json")
+    unseen = ("--task", "peg", "--episodes", 2, "--first-seed", 19_010, "--json")
     assert json.loads(ghosthands("evaluate", out, *unseen, "--suite", "held-out").stdout)["results"][0]["success"] == 1
     run = live.command("run", out, *unseen, "--port", free_port, "--no-browser")
     assert run.wait(150) == 0

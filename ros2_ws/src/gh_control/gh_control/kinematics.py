@@ -13,6 +13,7 @@ DAMPING = 1e-8
 """Keeps the least-squares step finite where the Jacobian loses rank."""
 TOLERANCE = 1e-5
 MAX_ITERATIONS = 20
+STOP_MARGIN = 0.005
 
 
 class Kinematics:
@@ -44,6 +45,10 @@ class Kinematics:
         """(6, joints): the tool's linear and angular velocity, along its own axes, for each joint's."""
         jacobian: Array = pin.computeFrameJacobian(self._model, self._data, np.array(positions), self._frame, pin.LOCAL)
         return jacobian
+
+    def clear_of_stops(self, positions: Sequence[float]) -> list[bool]:
+        clear: list[bool] = (np.minimum(positions - self._lower, self._upper - positions) > STOP_MARGIN).tolist()
+        return clear
 
     def inverse(self, pose: Pose, start: Sequence[float]) -> tuple[float, ...]:
         """The joint positions nearest `start` that reach `pose`, or come as close as the joints' ranges allow."""

@@ -101,7 +101,8 @@ class ModelServo:
         if self._learning:
             external = (np.array(wrench.force + wrench.torque) @ jacobian).tolist()
             free = [float(not gripping and max(map(abs, wrench.force)) < TOUCH)]
-            self._learn((self._velocities, velocities, self._commanded, *efforts, external, free), dt)
+            clear = self._kinematics.clear_of_stops(positions)
+            self._learn((self._velocities, velocities, self._commanded, *efforts, external, clear, free), dt)
 
     def _weigh(self, downward_force: float, rising: float) -> None:
         """Under acceleration the sensor feels the hand too, so only a first, rough weighing counts then."""

@@ -27,7 +27,7 @@ MOVING = 0.002
 TOUCH = 2.5
 """N. A force beyond this is a contact, not the hand's own inertia."""
 MIN_RESPONSE = 0.05
-"""A motor that closes less than this share of the gap to its command in one step is saturated."""
+"""The share of the gap to its command that a motor closes in one step. Any less means that nothing is known yet."""
 
 
 class Samples(NamedTuple):
@@ -40,6 +40,8 @@ class Samples(NamedTuple):
     effort: Array
     external: Array
     """The joint efforts equivalent to the wrist wrench."""
+    clear: Array
+    """Whether the joint was clear of its end stops, whose force no sensor feels."""
     free: Array
     """(samples, 1): whether the hand was empty and touched nothing."""
 
@@ -65,9 +67,10 @@ class Experience:
         sliding = (np.abs(velocity) > MOVING) & (velocity * samples.velocity_before > 0)
         features = np.zeros((3, *velocity.shape, TERMS))
         arm = np.stack((acceleration, velocity, np.sign(velocity), np.ones_like(velocity)), axis=-1)
-        features[0, ..., :4] = arm * sliding[..., None]
+        features[0, ..., :4] = arm * (sliding & samples.clear)[..., None]
         features[1, ..., 4] = acceleration * samples.free
-        features[2, ..., 5] = gap * (response * gap > MIN_RESPONSE * gap * gap)
+        # The effort limit is unknown, but a command for less than the motor already gives must be within it.
+        features[2, ..., 5] = gap * (np.abs(samples.commanded) <= np.abs(samples.effort_before))
         # The wrench is subtracted, so neither a contact nor a payload is mistaken for the arm.
         targets = np.stack((samples.effort + samples.external, -samples.external, response))
         rows = features.reshape(-1, *features.shape[2:]).transpose(1, 2, 0)

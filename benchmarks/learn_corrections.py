@@ -1,0 +1,67 @@
+"""One round of synthetic corrections on a weak policy: three demonstrations, cloned without multiplying.
+
+The human-style script takes over when the policy has made no headway for a while, and hands back after the next grasp
+or release.
+"""
+
+import math
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from _commands import ghosthands
+
+from gh_core.clock import POLICY_RATE
+from gh_core.robot import load_robot
+from gh_core.seeds import CORRECTIONS
+from gh_core.tasks import load_task
+from gh_data.episode import Provenance
+from gh_data.writer import EpisodeWriter
+from gh_lab.amateur import Amateur
+from gh_lab.rollouts import shared_environment
+from gh_lab.tables import results_table
+from gh_policy.actions import to_command
+from gh_policy.loading import load_policy
+
+TASK, ROBOT = load_task(), load_robot()
+EPISODES = 10
+PATIENCE = POLICY_RATE
+HEADWAY = 0.005
+
+
+def correct(checkpoint: Path, seed: int, bags: Path) -> None:
+    environment, policy = shared_environment(TASK, ROBOT, "camera"), load_policy(str(checkpoint), TASK, ROBOT)
+    lockstep, provenance = environment.lockstep, Provenance("policy", {"corrector": "synthetic"})
+    with closing(EpisodeWriter(bags, ROBOT, TASK, provenance, images=False)) as writer:
+        environment.reset(seed=seed, options={"listener": writer})
+        person, phase, nearest, waited = None, None, math.inf, 0
+        while not lockstep.truth().outcome.success and environment.elapsed < TASK.time_limit_with_a_person:
+            seen, truth = lockstep.observe(), lockstep.truth().scene
+            if (step := TASK.current_step(truth)) is None:
+                break
+            if phase != step.item.held:
+                person, phase, nearest, waited = None, step.item.held, math.inf, 0
+            left = math.hypot(*TASK.way_to_go(step, seen.tool)[:3])
+            nearest, waited = (left, 0) if left < nearest - HEADWAY else (nearest, waited + 1)
+            if person is None and waited > PATIENCE and not step.done:
+                person = Amateur(TASK, ROBOT, seed + round(environment.elapsed))
+            action = None if person else policy.act(seen)
+            environment.advance(person.act(truth, seen) if person else action and to_command(action, seen, ROBOT))
+        writer.keep()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        bags, weak, corrected = (Path(folder, name) for name in ("bags", "weak", "corrected"))
+        ghosthands("demos", "--style=human", "--count=3", "--no-images", "--out", bags)
+        (before,) = ghosthands("learn", bags, "--multiply=0", "--out", weak)["results"]
+        for seed in CORRECTIONS[:EPISODES]:
+            correct(weak, seed, bags)
+        summary = ghosthands("learn", bags, "--multiply=0", "--out", corrected)
+    print(results_table([{**before, "policy": "weak"}, {**summary["results"][0], "policy": "corrected"}]))
+    frames = sum(one["frames"] for one in summary["corrections"])
+    print(f"{len(summary['corrections'])} of {EPISODES} episodes were corrected, in {frames} frames.")
+
+
+if __name__ == "__main__":
+    main()
