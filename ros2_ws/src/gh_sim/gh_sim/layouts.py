@@ -45,6 +45,9 @@ def find_misfits(task: Task, layout: Layout) -> set[str]:
         (goal.move, goal.onto)
         for goal in task.goals
         if layout[goal.move].planar_distance_to(layout[goal.onto]) < rules.min_carry
-        or abs(task.turn_needed(goal, layout[goal.move], layout[goal.onto])) < rules.min_turn
+        or (
+            task.symmetry(goal.move, goal.onto)
+            and abs(task.turn_needed(goal, layout[goal.move], layout[goal.onto])) < rules.min_turn
+        )
     ]
     return {name for pair in crowded + too_easy for name in pair}
