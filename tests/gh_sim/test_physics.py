@@ -11,7 +11,8 @@ from gh_core.robot import load_robot
 from gh_core.state import ROBOT_LABEL, Command, Source
 from gh_core.tasks import load_task
 from gh_lab.lockstep import Lockstep
-from gh_sim.layouts import draw_layout
+from gh_sim.bullet import pybullet as pb
+from gh_sim.layouts import draw_layout, find_misfits
 from gh_sim.pacer import Pacer
 
 TASK, ROBOT = load_task(), load_robot()
@@ -132,3 +133,21 @@ def test_torque_is_about_the_tool_frames_origin(driver):
     driver.lift(force=30.0)
     assert driver.lockstep.observe().wrench.torque == pytest.approx((0, 0.981 * 0.01, 0), abs=0.006)
     assert driver.lockstep.sim._arm._lever == pytest.approx((0, 0, 0.068), abs=1e-6)
+
+
+@given(st.integers(0, 10**6))
+def test_ten_cubes_always_fit(seed):
+    tower = load_task("tower")
+    assert not find_misfits(tower, draw_layout(tower, seed))
+
+
+def test_a_cube_that_has_been_handled_never_sleeps():
+    """Asleep, it would hang in the air, and a tower would stand whatever it was built like."""
+    lockstep = Lockstep(load_task("tower"), ROBOT, "none")
+    lockstep.sim.step(600)
+    world = lockstep.sim._world
+    world.put("cube1", Pose(0.3, 0.3, 0.02, 0))
+    lockstep.sim.step(600)
+    pb.resetBasePositionAndOrientation(world.bodies["cube1"], (0.3, 0.3, 0.1), (0, 0, 0, 1), world.client)
+    lockstep.sim.step(60)
+    assert world.pose("cube1").z == pytest.approx(0.02, abs=0.002)

@@ -13,7 +13,8 @@ from gh_core.tasks import Task
 Layout = Mapping[str, Pose]
 
 MAX_SEED = 2**63 - 1
-ATTEMPTS = 2000
+ATTEMPTS = 3000
+CROWDED = 40
 
 
 def draw_layout(task: Task, seed: int, *, wider: bool = False) -> Layout:
@@ -23,7 +24,9 @@ def draw_layout(task: Task, seed: int, *, wider: bool = False) -> Layout:
     reach = task.layout.wider_reach if wider else task.layout.reach
     layout: dict[str, Pose] = {}
     misfits = set(task.objects)
-    for _ in range(ATTEMPTS):
+    for attempt in range(ATTEMPTS):
+        if attempt > CROWDED:  # On a crowded table, moving several at once upsets as many as it settles.
+            misfits = {str(random.choice(sorted(misfits)))}
         draws = random.uniform(-1, 1, (len(task.objects), 3)).tolist()
         for (name, item), (x, y, yaw) in zip(task.objects.items(), draws, strict=True):
             if name in misfits:  # Drawing all of them again would almost never fit ten cubes.

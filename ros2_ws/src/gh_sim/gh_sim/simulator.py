@@ -154,6 +154,7 @@ class Simulator:
             objects.append(SceneObject(name, self._world.pose(name), stamp, links.issuperset(self._arm.fingers)))
             if links:
                 touched.append(name)
+                self._world.rouse(name)
         return Scene(stamp, tuple(objects)), touched
 
     def close(self) -> None:

@@ -11,6 +11,8 @@ from gh_sim.shapes import make_shapes
 
 PHYSICS_RATE = 120
 OBJECT_FRICTION = 0.7
+CROWD = 5
+"""Among more objects than this, those that lie untouched may sleep, which saves a fifth of the physics."""
 TABLE_EDGE = TABLE_HALF_WIDTH + 0.05
 """A margin lets an object at the very limit still lie flat."""
 TABLE = TaskObject.model_construct(shape="box", size=(2 * TABLE_EDGE, 2 * TABLE_EDGE, 0.04), mass=0, colour=(0, 0, 0))
@@ -22,6 +24,7 @@ class World:
         self.client: int = pb.connect(pb.DIRECT)
         self.close = weakref.finalize(self, pb.disconnect, self.client)
         self.bodies: dict[str, int] = {}
+        self._dozing: set[str] = set()
 
     def rebuild(self, layout: Layout) -> None:
         """From nothing: that repeats bit for bit, and posing the old bodies again does not."""
@@ -37,6 +40,18 @@ class World:
         )
         self._add(TABLE, Pose(0, 0, -TABLE.height / 2, 0), opacity=0)  # The camera draws the table itself.
         self.bodies = {name: self._add(self._task.objects[name], pose) for name, pose in layout.items()}
+        self._dozing = set(self.bodies) if len(self.bodies) > CROWD else set()
+        for name in self._dozing:
+            self._set_activation(name, pb.ACTIVATION_STATE_ENABLE_SLEEPING)
+
+    def rouse(self, name: str) -> None:
+        """For good, so that whatever has been handled stands by its contacts alone."""
+        if name in self._dozing:
+            self._dozing.remove(name)
+            self._set_activation(name, pb.ACTIVATION_STATE_DISABLE_SLEEPING)
+
+    def _set_activation(self, name: str, state: int) -> None:
+        pb.changeDynamics(self.bodies[name], -1, activationState=state, physicsClientId=self.client)
 
     def _add(self, item: TaskObject, pose: Pose, opacity: float = 1) -> int:
         client = self.client
@@ -62,6 +77,7 @@ class World:
         return Pose(x, y, z, math.atan2(xy, xx) if abs(xz) <= abs(yz) + 0.1 else math.atan2(-yx, yy))
 
     def put(self, name: str, pose: Pose) -> None:
+        self.rouse(name)
         body = self.bodies[name]
         pb.resetBasePositionAndOrientation(body, pose[:3], pb.getQuaternionFromEuler((0, 0, pose.yaw)), self.client)
         pb.resetBaseVelocity(body, (0, 0, 0), (0, 0, 0), self.client)
