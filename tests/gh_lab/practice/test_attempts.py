@@ -34,11 +34,12 @@ def test_the_peg_has_to_be_searched_for(attempt, monkeypatch):
     assert sum(attempt("peg", seed).success for seed in range(8)) <= 4
 
 
-def test_success_counts_before_time_and_force(attempt):
-    best = attempt("place").score
+def test_time_and_force_count_among_successes(attempt):
+    best = attempt("place").merit
     for changes in ({"travel_speed": 0.1}, {"grip_force": 40.0}, {"release_gap": 0.06}):
-        assert best > attempt("place", **changes).score > 1
-    assert attempt("stack", release_gap=-0.05, grip_depth=-0.05).score < 1
+        worse = attempt("place", **changes)
+        assert worse.success
+        assert 0 < worse.merit < best < 1
 
 
 def test_ramming_the_peg_fails_on_force(attempt):

@@ -31,8 +31,8 @@ def practise(without=(), needs=NEEDS, reload=False):
     def run(attempts):
         batches.append(attempts)
         wins = [needs[one.task.name](one.parameters) for one in attempts]
-        scores = [win * (1 + one.parameters.travel_speed / 10) for one, win in zip(attempts, wins, strict=True)]
-        return [Report(score > 0, score, 5.0, 0.001, gained) for score in scores]
+        merits = [win * one.parameters.travel_speed for one, win in zip(attempts, wins, strict=True)]
+        return [Report(win, merit, 5.0, 0.001, gained) for win, merit in zip(wins, merits, strict=True)]
 
     nothing = SavedExperience.of(Experience.none(4), ROBOT)
     record = Record(plan=Plan(seed=1, robot={}, without=without), motor_model=nothing)
@@ -71,8 +71,8 @@ def test_it_learns_each_task_in_order_rehearsing_an_earlier_one():
     rounds = [batch for batch in batches if batch[0].learning]
     for batch, played in zip(rounds, record.rounds, strict=True):
         *rehearsed, last = tasks_of(batch)
-        assert len(batch) == 16 * (1 + len(rehearsed))
         if played.stage in TASKS:
+            assert len(batch) == 16 * (1 + len(rehearsed))
             assert (last, len(rehearsed)) == (played.stage, min(TASKS.index(last), 1))
     assert list(dict.fromkeys(played.stage for played in record.rounds)) == [*TASKS, "consolidation"]
 

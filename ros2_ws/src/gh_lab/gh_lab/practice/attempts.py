@@ -15,8 +15,7 @@ from gh_lab.rollouts import roll_out, shared_environment
 from gh_policy.skill.parameters import SkillParameters
 from gh_policy.skill.steps import Skill
 
-TIME_WEIGHT, FORCE_WEIGHT, PROGRESS_WEIGHT = 0.12, 0.12, 0.08
-"""Small enough that, summed over all four tasks, they never outweigh one success."""
+TIME_WEIGHT, FORCE_WEIGHT, PROGRESS_WEIGHT = 0.45, 0.45, 0.3
 ROUGHEST_RELEASE = 0.1
 """m. A drop is a blow, and so is a push into what lies below; both count as force."""
 
@@ -33,8 +32,8 @@ class Attempt(NamedTuple):
 
 class Report(NamedTuple):
     success: bool
-    score: float
-    """Above 1 for a success, and the more so the quicker and gentler. A failure has a little for how far it got."""
+    merit: float
+    """Under 1, so that it only breaks ties: how quick and gentle a success was, or how far a failure got."""
     seconds: float
     tracking_error: float
     """The median, m."""
@@ -74,11 +73,11 @@ class AttemptJob:
                     min(abs(attempt.parameters.release_gap) / ROUGHEST_RELEASE, 1),
                 )
             )
-            score = 1 + TIME_WEIGHT * (1 - rollout.seconds / task.time_limit) + FORCE_WEIGHT * (1 - roughness)
+            merit = TIME_WEIGHT * (1 - rollout.seconds / task.time_limit) + FORCE_WEIGHT * (1 - roughness)
         else:
-            score = PROGRESS_WEIGHT * (standing + (outcome.failure != Failure.NEVER_GRASPED) / 2) / len(task.goals)
+            merit = PROGRESS_WEIGHT * (standing + (outcome.failure != Failure.NEVER_GRASPED) / 2) / len(task.goals)
         gained = servo.gained if attempt.learning and isinstance(servo, ModelServo) else None
-        return Report(success, score, rollout.seconds, median(errors), gained)
+        return Report(success, merit, rollout.seconds, median(errors), gained)
 
 
 def _goals_standing(task: Task, scene: Scene) -> int:

@@ -18,6 +18,8 @@ from gh_policy.skill.parameters import SEARCH, SkillParameters
 TESTS = seeds.VALIDATION[2_000:5_000]
 CHECKS = seeds.VALIDATION[5_000:6_000]
 """Tests and consolidation's checks steer the practice, so their layouts are validation ones. None is used twice."""
+EXTRA_PEGS = 4
+"""In consolidation. The peg is quick, and on one layout a poor search often finds the hole by luck."""
 UNTESTED = 0.4
 """The failure rate to assume for a new stage."""
 EXAM = range(seeds.PRACTICE_EXAM, seeds.PRACTICE_EXAM + LAYOUTS)
@@ -57,13 +59,14 @@ class Curriculum:
         if experience := self._experience():
             gained = sum((report.gained for report in reports if report.gained), experience)
             self._note(motor_model=SavedExperience.of(gained, self._robot))
-        scores = np.reshape([report.score for report in reports], (len(names), CANDIDATES)).sum(axis=0)
+        successes, merits = np.reshape([report[:2] for report in reports], (len(names), CANDIDATES, 2)).T
+        scores = successes.sum(axis=1) + merits.mean(axis=1)
         distribution = distribution.refit(candidates, scores.tolist(), () if "peg" in names else SEARCH)
         if stage == CONSOLIDATION:
             test = self._test(TASKS, distribution, self._unused(CHECKS), "Checking")
         else:
             test = self._test([stage], distribution, self._unused(TESTS), "Testing")
-        result = Round(stage=stage, successes=int((scores >= len(names)).sum()), distribution=distribution, test=test)
+        result = Round(stage=stage, successes=int(successes.all(axis=1).sum()), distribution=distribution, test=test)
         self._note(rounds=(*self.record.rounds, result))
 
     def _starting_point(self, stage: str) -> Distribution:
@@ -77,7 +80,7 @@ class Curriculum:
     def _tasks_in_round(self, stage: str) -> Sequence[str]:
         """All candidates of a round rehearse the same task, so that their scores compare. The latest comes first."""
         if stage == CONSOLIDATION:
-            return TASKS
+            return (*TASKS, *["peg"] * EXTRA_PEGS)
         earlier = TASKS[: TASKS.index(stage)][::-1]
         if not earlier or Ablation.REHEARSAL in self.record.plan.without:
             return [stage]
