@@ -18,7 +18,7 @@ unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH RMW_IMPL
 endif
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 
-.PHONY: run test lint bench setup
+.PHONY: run test lint bench interop setup
 
 run: setup
 	$(BIN)/ghosthands teleop $(ARGS)
@@ -36,6 +36,9 @@ bench: setup
 	@failed=0; for script in $(sort $(wildcard benchmarks/[!_]*.py)); do \
 		echo "== $$script"; $(BIN)/python $$script || failed=1; \
 	done; exit $$failed
+
+interop: setup
+	interop/run
 
 setup: .venv/.installed
 

@@ -12,13 +12,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gh_bringup.graphs import CORRECT, POLICY, TELEOP
+from gh_bringup.graphs import CORRECT, POLICY, REPLAY, TELEOP
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "ros2_ws" / "src"
 PACKAGES = sorted(folder.name for folder in SOURCE.iterdir() if (folder / folder.name).is_dir())
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-NODES = [*TELEOP.nodes, *POLICY.nodes, *CORRECT.nodes, TELEOP.roll_call()]
+NODES = [*TELEOP.nodes, *POLICY.nodes, *CORRECT.nodes, *REPLAY.nodes, TELEOP.roll_call()]
 ROS_NAME = re.compile(r"gh_\w+|\w+_(msgs|srvs|interfaces)|rosidl_\w+|ament_\w+|rclpy|launch|launch_ros")
 
 
@@ -71,7 +71,9 @@ def test_pyproject_lists_exactly_the_libraries_used():
     # pin keeps its modules in a prefix of its own, and OpenCV has to come through mediapipe.
     providers |= {"pinocchio": ["pin"], "coal": ["pin"], "cv2": ["mediapipe"]}
     used = {normalised(providers[name][0]) for name in imported}
-    declared = {normalised(item) for item in PYPROJECT["project"]["dependencies"] if not item.startswith("ros-")}
+    project = PYPROJECT["project"]
+    extras = (item for name, items in project["optional-dependencies"].items() if name != "dev" for item in items)
+    declared = {normalised(item) for item in (*project["dependencies"], *extras) if not item.startswith("ros-")}
     assert declared == used
 
 

@@ -194,7 +194,8 @@ def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(operator, li
     assert len(handovers) == 2
     assert all(a.pose.distance_to(b.pose) < 0.005 and a.opening == b.opening for a, b in handovers)
     material = Material(load_task(), load_robot(), {}, [])
-    data = as_training_set(*gather(find_bags([tmp_path]), Selection(include_corrections=True)))
+    gathered = gather(find_bags([tmp_path]), Selection(include_corrections=True))
+    data = as_training_set(gathered.manifest, gathered.episodes)
     material.add(*data.train)
     (correction,) = material.corrections
     assert correction.seed == 9000
@@ -212,6 +213,24 @@ def test_the_learn_button_runs_the_command_on_the_recorders_folder(operator, liv
     operator.sees("of 1 unseen layouts", "learning")
     (policy,) = bags.glob("policies/*/policy.json")
     operator.sees(f"ghosthands run {shlex.quote(str(policy.parent))}", "learning")
+
+
+def test_an_episode_can_be_scrubbed_and_marked_bad(operator, live, free_port, example_bags, tmp_path):
+    bags, page = shutil.copytree(example_bags, tmp_path / "bags"), operator.page
+    live.node("gh_data.node", bags=bags)
+    start(live, free_port, "teleop")
+    operator.open(free_port)
+    page.get_by_text("Episodes", exact=True).and_(page.locator(":not(.gh-heading)")).click()
+    operator.sees(re.compile(r"episode_0002\s*success, \d+\.\d s"), "review")
+    page.locator("input.mantine-Select-input").click()
+    page.get_by_role("option", name="episode_0002").click()
+    operator.sees("Reviewing episode_0002")
+    page.get_by_role("slider").press("End")
+    operator.sees(re.compile(r"At (\d+\.\d) of \1 s"), "review")
+    page.get_by_role("button", name="Mark bad").click()
+    operator.sees(re.compile(r"episode_0002\s*bad"), "review")
+    operator.sees("Click the cube")
+    assert [path.name for path in (bags / "discarded").iterdir()] == ["episode_0002"]
 
 
 def start(live, port, mode, **parameters):

@@ -9,10 +9,14 @@ import pytest
 from rclpy.action import ActionClient
 
 from gh_core import topics
+from gh_core.robot import load_robot
 from gh_core.ros.services import EpisodeReset, call, wait_for
+from gh_data.stored import read_streams
+from gh_data.training_set import load_training_set
 from gh_interfaces.action import RunPolicy
 from gh_interfaces.msg import SimTruth, ToolCommand
 from gh_interfaces.srv import MoveObject
+from gh_policy.encoders import ENCODERS
 
 NODES = {
     "sim": "gh_sim.node",
@@ -66,6 +70,20 @@ def test_the_policy_recovers_from_a_moved_pad_without_hearing_the_truth(live, wa
     goal.cancel_goal_async()
     assert wait_for(goal.get_result_async(), "the result", 30).result.steps > 10
     wait_until(lambda: commands[-1].source == "hold", "the arm to hold")
+
+
+def test_a_converted_bag_gives_the_features_that_the_live_policy_computed(live, free_port, tmp_path):
+    flags = ("--camera", "none", "--no-browser", "--port", free_port, "--bags", tmp_path, "--episodes", 1)
+    assert live.command("correct", *flags).wait(200) == 0
+    (bag,) = tmp_path.glob("discarded/episode_*")
+    streams = read_streams(bag, load_robot(), ["tick", "policy"])
+    ticks, requests = ({item.stamp: item for item in streams.all(role)} for role in ("tick", "policy"))
+    data = load_training_set(bag)
+    (episode,) = data.train
+    assert len(episode.observations) >= max(len(ticks) - 2, 20)
+    for seen, action in zip(episode.observations, episode.actions, strict=True):
+        assert tuple(ENCODERS["egocentric"].encode(seen, data.task) or ()) == ticks[seen.stamp].features
+        assert action.source != "policy" or action == requests[seen.stamp]
 
 
 def test_the_policy_node_needs_neither_torch_nor_the_simulator():

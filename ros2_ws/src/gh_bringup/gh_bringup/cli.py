@@ -15,6 +15,7 @@ VERBS = [
     "correct",
     "demos",
     "check",
+    "replay",
     "convert",
     "train",
     "evaluate",

@@ -40,6 +40,10 @@ ARGUMENTS = {
     "episodes": Argument(10, "How many layouts to try."),
     "first_seed": Argument(FIRST_TEST, "The first layout's seed."),
     "results": Argument("", "A JSON file to write the scores to."),
+    "bag": Argument("", "One episode: a rosbag2 folder, or an .mcap or .db3 file."),
+    "rate": Argument(1.0, "Recorded seconds for each wall second."),
+    "paused": Argument(False, "Start paused."),
+    "loop": Argument(False, "Start again at the end."),
     "duration": Argument(0.0, "Stop this many seconds after every node is up. Zero runs until Ctrl-C."),
 }
 
@@ -131,6 +135,15 @@ CORRECT = Graph(
         _operators_console("correct"),
     ),
     own_defaults={"first_seed": CORRECTIONS.start},
+)
+
+REPLAY = Graph(
+    (
+        NodeSpec("player", "gh_data.player.node", ("robot", "bag", "rate", "paused", "loop"), finishes=True),
+        NodeSpec(
+            "console", "gh_console.node", (*_WORLD, "port", "browser", "bag", "rate", "paused"), {"mode": "replay"}
+        ),
+    )
 )
 
 _TRIALS = ("checkpoint", "episodes", "first_seed", "results")

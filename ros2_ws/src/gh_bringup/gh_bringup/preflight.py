@@ -17,6 +17,7 @@ _RANGES = {
     "seed": (0, 2**31 - 1),
     "first_seed": (0, 2**30),
     "episodes": (1, 100_000),
+    "rate": (0.01, 100),
     "duration": (0, math.inf),
 }
 
@@ -24,9 +25,13 @@ _RANGES = {
 def check(values: Values) -> None:
     for name, value in values.items():
         _check_value(name, value)
-    motor_model_for(str(values.get("checkpoint", "")), str(values["motor_model"]), load_robot(str(values["robot"])))
+    motor_model_for(
+        str(values.get("checkpoint", "")), str(values.get("motor_model", "")), load_robot(str(values["robot"]))
+    )
     load_task(str(values["task"]))
     _check_port(int(values["port"]))
+    if "bag" in values:
+        _check_bag(str(values["bag"]))
     if "camera" in values:
         _check_camera(str(values["camera"]), str(values["hand_model"]))
 
@@ -51,6 +56,15 @@ def _check_port(port: int) -> None:
     except OSError as error:
         cause = "in use by another program" if error.errno == errno.EADDRINUSE else "not open to this user"
         raise GhostHandsError(f"Port {port}: {cause}. Give the console another port.") from error
+
+
+def _check_bag(text: str) -> None:
+    from gh_data.episode import read_episode
+    from gh_data.folders import find_one_bag
+
+    if not text:
+        raise GhostHandsError("Give the bag to play, as bag:=PATH.")
+    read_episode(find_one_bag(Path(text)))
 
 
 def _check_camera(text: str, own_model: str) -> None:

@@ -26,6 +26,10 @@ def advise_operator(controls: Controls) -> Advice:
     flow, truth, hand = controls.flow, controls.snapshot.truth, controls.snapshot.teleop
     if urgent := _urgent(controls):
         return urgent
+    if reviewed := controls.review.snapshot and controls.review.chosen:
+        return Advice(
+            f"Reviewing {reviewed.path.name}.", "The live arm is hidden. Choose none to return to it.", Tone.WARN
+        )
     if flow.stage:
         return Advice(flow.stage.value)
     if flow.solved and truth:
@@ -69,6 +73,13 @@ def advise_corrector(controls: Controls) -> Advice:
     return Advice(
         "The policy is driving.", f"To take over, press T{'' if no_camera else ' or hold an open hand still'}."
     )
+
+
+def advise_viewer(controls: Controls) -> Advice:
+    """While a bag is being played."""
+    if controls.notice:
+        return Advice(controls.notice, tone=Tone.WARN)
+    return Advice("Paused. Press Space to play." if controls.paused else "Playing a recorded episode.")
 
 
 def _urgent(controls: Controls) -> Advice | None:

@@ -8,6 +8,7 @@ from gh_console.episodes import EpisodeFlow, Stage
 from gh_console.errands import Answer, Services, Submit
 from gh_console.picking import Ray, pick_object, pick_table
 from gh_console.pointer import PointerDriver
+from gh_console.review import Review
 from gh_console.snapshot import Snapshot
 from gh_core.clock import SECOND
 from gh_core.poses import Pose
@@ -28,6 +29,9 @@ class Controls:
         self.snapshot = Snapshot()
         self.pointer = PointerDriver(robot)
         self.flow = EpisodeFlow(services, new_lane(), clock, self._tell)
+        self.review = Review(robot, task, new_lane(), self._tell)
+        self.paused, self.rate = False, 1.0
+        """Of a bag that is being played."""
         self.alignment: Alignment | None = None
         self.clutched = False
         self._services, self._urgent, self._ordinary = services, new_lane(), new_lane()
@@ -42,16 +46,25 @@ class Controls:
         return text if self.clock() < until else ""
 
     @property
+    def shown(self) -> Snapshot:
+        """What the 3D view and the wrist picture show: an episode under review, or else the live arm."""
+        return self.review.snapshot or self.snapshot
+
+    @property
     def commanded(self) -> Command | None:
         return self.pointer.goal or self.snapshot.applied
 
     @property
     def can_drive(self) -> bool:
-        return self.flow.stage is not Stage.RESET and self.snapshot.driver not in (None, Source.STOPPED, Source.HOME)
+        busy = self.flow.stage is Stage.RESET or self.review.snapshot is not None
+        return not busy and self.snapshot.driver not in (None, Source.STOPPED, Source.HOME)
 
     def refresh(self) -> None:
         """Call after the snapshot has changed."""
         self.flow.observe(self.snapshot)
+        # Nobody should drive an arm that they cannot see.
+        if self.review.chosen and self.snapshot.driver is Source.HAND:
+            self.review.choose(None)
         tool = self.snapshot.tool
         self.alignment = align(self.task, self.snapshot.scene, tool) if tool else None
 
@@ -99,6 +112,14 @@ class Controls:
     def toggle_clutch(self) -> None:
         self.clutched = not self.clutched
         self._ordinary(partial(self._services.clutch, self.clutched), partial(self._after_clutch, self.clutched))
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+        self._ordinary(partial(self._services.pause, self.paused), self._tell)
+
+    def set_rate(self, rate: float) -> None:
+        self.rate = rate
+        self._ordinary(partial(self._services.set_rate, rate), self._tell)
 
     def move_object(self, name: str, pose: Pose) -> None:
         """A drag outruns the simulator, so only its newest pose waits to be sent."""

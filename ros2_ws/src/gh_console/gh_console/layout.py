@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Protocol
 
-from gh_console.advice import advise_corrector, advise_operator, advise_spectator
+from gh_console.advice import advise_corrector, advise_operator, advise_spectator, advise_viewer
 from gh_console.controls import Controls
 from gh_console.errands import Post
 from gh_console.learning import Learner
@@ -13,8 +13,10 @@ from gh_console.panels.cameras import WebcamPanel, WristPanel
 from gh_console.panels.correcting import CorrectingPanel
 from gh_console.panels.driving import DrivingPanel
 from gh_console.panels.learning import LearningPanel
+from gh_console.panels.player import PlayerPanel
 from gh_console.panels.problems import ProblemsPanel
 from gh_console.panels.recording import RecordingPanel
+from gh_console.panels.review import ReviewPanel
 from gh_console.panels.status import StatusPanel
 from gh_console.panels.stop import StopPanel
 from gh_console.scene.gizmo import Gizmo
@@ -31,6 +33,15 @@ class Mode(StrEnum):
     TELEOP = "teleop"
     POLICY = "policy"
     CORRECT = "correct"
+    REPLAY = "replay"
+
+
+_ADVICE = {
+    Mode.TELEOP: advise_operator,
+    Mode.POLICY: advise_spectator,
+    Mode.CORRECT: advise_corrector,
+    Mode.REPLAY: advise_viewer,
+}
 
 
 class Part(Protocol):
@@ -47,13 +58,13 @@ def parse_mode(text: str) -> Mode:
 def lay_out(
     server: LocalServer, controls: Controls, post: Post, mode: Mode, learner: Learner | None = None, *, mirrored: bool
 ) -> list[Part]:
-    gui, scene, drives = server.gui, server.scene, mode is not Mode.POLICY
-    advise = {Mode.TELEOP: advise_operator, Mode.POLICY: advise_spectator, Mode.CORRECT: advise_corrector}[mode]
+    gui, scene, drives = server.gui, server.scene, mode in (Mode.TELEOP, Mode.CORRECT)
     set_up_page(server)
     set_stage(server)
-    parts: list[Part] = [RobotModel(scene, controls.robot, lambda: controls.snapshot.joints)]
-    parts += [Objects(scene, controls, post), Guides(scene, controls), Banner(gui, controls, advise)]
-    parts += [StopPanel(gui, controls, post), StatusPanel(gui, controls), ProblemsPanel(gui, controls)]
+    parts: list[Part] = [RobotModel(scene, controls.robot, lambda: controls.shown.joints), Guides(scene, controls)]
+    parts += [Objects(scene, controls, post, movable=mode is not Mode.REPLAY), Banner(gui, controls, _ADVICE[mode])]
+    parts.append((PlayerPanel if mode is Mode.REPLAY else StopPanel)(gui, controls, post))
+    parts += [StatusPanel(gui, controls), ProblemsPanel(gui, controls)]
     if drives:
         parts.append((RecordingPanel if mode is Mode.TELEOP else CorrectingPanel)(gui, controls, post))
         parts += [LearningPanel(gui, controls, post, learner)] if learner else []
@@ -64,6 +75,9 @@ def lay_out(
         if drives:
             parts.append(WebcamPanel(gui, controls, mirrored=mirrored))
         parts += [AimPanel(gui, controls), WristPanel(gui, controls)]
+    if mode is Mode.TELEOP:
+        with side.add_tab("Episodes"):
+            parts.append(ReviewPanel(gui, controls, post))
     side.dock_left()
     side.set_width(270)
     return parts

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable
+from pathlib import Path
 from queue import SimpleQueue
 
 import cv2
@@ -19,6 +20,8 @@ from gh_core import topics
 from gh_core.clock import CONTROL_RATE
 from gh_core.ros.interfaces import command_to_message
 from gh_core.ros.node import RELIABLE, GraphNode, run_node
+from gh_data.episode import read_episode
+from gh_data.folders import find_one_bag
 from gh_interfaces.msg import ToolCommand
 
 DRAW_RATE = 15
@@ -33,10 +36,14 @@ class ConsoleNode(GraphNode):
         port = self.parameter("port", 8080, "The page's port on 127.0.0.1; 0 takes any free one.")
         browser = self.parameter("browser", True, "Open the page in the default browser.")
         mirrored = self.parameter("mirrored", False, "The webcam's frames are already mirrored.")
-        self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, policy to watch one, or correct."))
+        self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, policy, correct or replay."))
         learn = self.parameter("learn_command", "", "What the Learn button runs. Without it there is no button.")
         world = [f"--{name}={self.get_parameter(name).value}" for name in ("task", "robot")]
         self._learner = Learner(shlex.split(learn), world) if learn else None
+
+        if bag := self.parameter("bag", "", "The bag that is being played, whose own task is then shown."):
+            episode = read_episode(find_one_bag(Path(bag)))
+            task = episode.task if episode else task
 
         self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._doorbell = self.create_guard_condition(self._on_input)
@@ -47,6 +54,8 @@ class ConsoleNode(GraphNode):
         self._lanes: list[Errands] = []
         self._closed = False
         self._controls = Controls(robot, task, GraphServices(self), self._new_lane, self.now)
+        self._controls.paused = self.parameter("paused", False, "Whether the player starts paused.")
+        self._controls.rate = self.parameter("rate", 1.0, "The rate that the player starts at.")
 
         self._server = LocalServer(port)
         self._parts = lay_out(self._server, self._controls, self._post, self._mode, self._learner, mirrored=mirrored)
@@ -91,7 +100,9 @@ class ConsoleNode(GraphNode):
     def _count_viewers(self) -> None:
         controls, watched = self._controls, bool(self._server.get_clients())
         if watched and self._feeds is None:
-            self._feeds = Feeds(self, controls.robot, controls.snapshot, with_operator=self._mode is not Mode.POLICY)
+            self._feeds = Feeds(
+                self, controls.robot, controls.snapshot, with_operator=self._mode in (Mode.TELEOP, Mode.CORRECT)
+            )
             self._draw_timer.reset()
         elif self._feeds and not watched:
             self._feeds.close()

@@ -67,7 +67,7 @@ class Experience:
         sliding = (np.abs(velocity) > MOVING) & (velocity * samples.velocity_before > 0)
         features = np.zeros((3, *velocity.shape, TERMS))
         arm = np.stack((acceleration, velocity, np.sign(velocity), np.ones_like(velocity)), axis=-1)
-        features[0, ..., :4] = arm * (sliding & samples.clear)[..., None]
+        features[0, ..., :4] = arm * (sliding * samples.clear)[..., None]
         features[1, ..., 4] = acceleration * samples.free
         # The effort limit is unknown, but a command for less than the motor already gives must be within it.
         features[2, ..., 5] = gap * (np.abs(samples.commanded) <= np.abs(samples.effort_before))

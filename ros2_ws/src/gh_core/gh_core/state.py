@@ -168,6 +168,20 @@ class Truth:
         return self.scene.stamp
 
 
+OBSERVED = ("tool", "joints", "wrench", "scene", "command")
+"""The streams that a policy observes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """Which samples a live policy acted on. A sample still on its way at that moment is not among them."""
+
+    stamp: int
+    used: tuple[int, ...]
+    """A stamp for each of `OBSERVED`."""
+    features: tuple[float, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Observation:
     """All that a policy may know at one tick."""

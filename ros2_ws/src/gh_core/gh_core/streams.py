@@ -4,7 +4,7 @@ from bisect import bisect_right, insort
 from operator import attrgetter
 from typing import Generic, Protocol, TypeVar
 
-from gh_core.state import Command, Joints, Observation, Scene, ToolFrame, Wrench
+from gh_core.state import OBSERVED, Command, Joints, Observation, Scene, ToolFrame, Wrench
 
 
 class Stamped(Protocol):
@@ -54,3 +54,7 @@ class ObservationStreams:
         if tool is None or joints is None or wrench is None or scene is None or command is None:
             return None
         return Observation(stamp, tool.pose, joints, wrench, scene, command)
+
+    def stamps_at(self, stamp: int) -> tuple[int, ...]:
+        """Of the samples that `at` takes."""
+        return tuple(getattr(self, name).at(stamp).stamp for name in OBSERVED)

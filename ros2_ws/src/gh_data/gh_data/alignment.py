@@ -1,18 +1,17 @@
 """Puts a bag's streams on the policy's grid, by header stamp, through the sampler that the live policy uses."""
 
-from collections import defaultdict
-from functools import partial
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import cast
 
 from gh_core.clock import POLICY_PERIOD, SECOND, nanoseconds, seconds
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
-from gh_core.ros.interfaces import command_from_message, scene_from_message
-from gh_core.ros.messages import joints_from_message, tool_from_message, wrench_from_message
-from gh_core.state import Command, Observation, Source
-from gh_core.streams import ObservationStreams, Stream
-from gh_data.bag.definitions import read
-from gh_data.bag.records import Record, Topic
-from gh_data.channels import OBSERVED, Channel, ChannelMatcher, episode_channels
+from gh_core.state import OBSERVED, Command, Observation, Source, Tick
+from gh_core.streams import ObservationStreams
+from gh_data.bag.records import Record
+from gh_data.channels import Channel
+from gh_data.stored import StoredStreams
 
 MAX_DURATION = 3600 * SECOND
 
@@ -30,56 +29,61 @@ def _phase(scenes: list[int]) -> int:
 class Aligner:
     """Takes a bag's records in any order. Errors leave it to the caller to name the bag."""
 
-    def __init__(self, robot: Robot) -> None:
-        self._robot = robot
-        self._channels = episode_channels(robot)
-        self._match = ChannelMatcher(self._channels[role] for role in (*OBSERVED, "teleop", "policy"))
-        self._streams = ObservationStreams()
-        self._requests: defaultdict[Source, Stream[Command]] = defaultdict(Stream)
-        self._topics: dict[Topic, Channel | None] = {}
+    def __init__(self, robot: Robot, images: Sequence[str] = ()) -> None:
+        """Frames begin only once the streams of `images` have, too."""
+        self._robot, self._needed = robot, (*OBSERVED, *images)
+        self._stored = StoredStreams(robot, (*self._needed, "teleop", "policy", "tick"))
+        self._channels, self._topics = self._stored.channels, self._stored.topics
 
     def add(self, record: Record) -> None:
-        channel = self._topics[record.topic] = self._match(record.topic)
-        match channel and channel.role:
-            case "tool":
-                self._streams.tool.add(read(record, tool_from_message))
-            case "joints":
-                self._streams.joints.add(read(record, partial(joints_from_message, robot=self._robot)))
-            case "wrench":
-                self._streams.wrench.add(read(record, wrench_from_message))
-            case "scene":
-                self._streams.scene.add(read(record, scene_from_message))
-            case "command":
-                self._streams.command.add(read(record, command_from_message))
-            case "teleop" | "policy":
-                request = read(record, command_from_message)
-                self._requests[request.source].add(request)
+        self._stored.add(record)
 
     def frames(self) -> list[tuple[Observation, Command]]:
-        """From when every stream has begun until the first sensor ends, in step with the scenes."""
+        """At a live policy's own ticks where those were recorded, and otherwise on a fixed grid."""
         self._check_topics()
-        streams = self._streams
-        sensors = (streams.tool, streams.joints, streams.wrench, streams.scene)
-        begun = max(stream.samples[0].stamp for stream in (*sensors, streams.command))
-        start = begun + (_phase([scene.stamp for scene in streams.scene.samples]) - begun) % POLICY_PERIOD
-        end = min(stream.samples[-1].stamp for stream in sensors)
+        begun = max(self._stored.packed[role].samples[0].stamp for role in self._needed)
+        ticks = self._recorded_ticks(begun) or self._grid(begun)
+        streams, observations = ObservationStreams(capacity=1), list[Observation]()
+        for tick in ticks:
+            for role, stamp in zip(OBSERVED, tick.used, strict=True):
+                getattr(streams, role).samples[:] = [self._stored.at(role, stamp)]
+            observations += filter(None, [streams.at(tick.stamp)])
+        spans = pairwise([*(tick.stamp for tick in ticks), ticks[-1].stamp + POLICY_PERIOD])
+        return [
+            (seen, self._reply_to(seen, min(after, start + POLICY_PERIOD) - 1))
+            for seen, (start, after) in zip(observations, spans, strict=True)
+        ]
+
+    def _recorded_ticks(self, begun: int) -> list[Tick]:
+        """Those whose samples are all in the bag."""
+        stamps = [set(self._stored.stamps(role)) for role in OBSERVED]
+        ticks = [tick for tick in self._stored.all("tick") if all(map(set.__contains__, stamps, tick.used))]
+        ticks = [tick for tick in ticks if max(begun, *tick.used) <= tick.stamp]
+        return ticks if len(ticks) > 1 else []
+
+    def _grid(self, begun: int) -> list[Tick]:
+        """Until the first sensor ends, in step with the scenes."""
+        start = begun + (_phase(self._stored.stamps("scene")) - begun) % POLICY_PERIOD
+        end = min(self._stored.packed[role].samples[-1].stamp for role in OBSERVED if role != "command")
         if end - start > MAX_DURATION:
             raise GhostHandsError(f"spans {seconds(end - start):.0f} s; the limit is {seconds(MAX_DURATION):.0f} s.")
         if end - start < POLICY_PERIOD:
             raise GhostHandsError("its streams overlap for less than two frames. Are all stamped by one clock?")
-        observations = map(streams.at, range(start, end + 1, POLICY_PERIOD))
-        return [(seen, self._reply_to(seen)) for seen in observations if seen is not None]
+        return [Tick(stamp, (stamp,) * len(OBSERVED)) for stamp in range(start, end + 1, POLICY_PERIOD)]
 
-    def _reply_to(self, seen: Observation) -> Command:
+    def _reply_to(self, seen: Observation, deadline: int) -> Command:
         """The driving source's newest request before the next tick, or else the applied command."""
-        deadline = seen.stamp + POLICY_PERIOD - 1
-        applied = self._streams.command.at(deadline) or seen.command
-        request = self._requests[applied.source].at(deadline)
+        applied: Command = self._stored.at("command", deadline) or seen.command
         oldest = applied.stamp - nanoseconds(self._robot.limits.command_timeout) - POLICY_PERIOD
-        return request if request is not None and request.stamp >= oldest else applied
+        role = "policy" if applied.source is Source.POLICY else "teleop"
+        while (request := self._stored.at(role, deadline)) and request.stamp >= oldest:
+            if request.source is applied.source:
+                return cast(Command, request)
+            deadline = request.stamp - 1
+        return applied
 
     def _check_topics(self) -> None:
-        wanted = [self._channels[role] for role in OBSERVED]
+        wanted = [self._channels[role] for role in self._needed]
         if missing := [channel for channel in wanted if channel not in self._topics.values()]:
             names = ", ".join(channel.stored_name for channel in missing)
             raise GhostHandsError(f"no messages on {names}. {self._advice(missing)}")

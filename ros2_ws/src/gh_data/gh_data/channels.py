@@ -9,9 +9,6 @@ from gh_core.robot import Robot
 from gh_data.bag.definitions import definition_of
 from gh_data.bag.records import Topic
 
-OBSERVED = ("tool", "joints", "wrench", "scene", "command")
-"""The channels that a policy observes, without which an episode cannot be learned from."""
-
 _COMMAND = "gh_interfaces/msg/ToolCommand"
 _IMAGE = "sensor_msgs/msg/Image"
 
@@ -46,6 +43,7 @@ def episode_channels(robot: Robot) -> dict[str, Channel]:
         Channel("command", topics.COMMAND, _COMMAND, CONTROL_RATE),
         Channel("teleop", topics.TELEOP_COMMAND, _COMMAND, None),
         Channel("policy", topics.POLICY_COMMAND, _COMMAND, None),
+        Channel("tick", topics.POLICY_TICK, "gh_interfaces/msg/PolicyTick", None),
         Channel("truth", topics.SIM_TRUTH, "gh_interfaces/msg/SimTruth", POLICY_RATE),
         Channel("depth", drivers.depth, _IMAGE, POLICY_RATE, from_driver=True),
         Channel("colour", drivers.colour, _IMAGE, POLICY_RATE, from_driver=True),

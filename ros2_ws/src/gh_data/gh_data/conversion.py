@@ -9,6 +9,7 @@ from gh_core.durable import whole_folder
 from gh_core.errors import GhostHandsError
 from gh_data.episode import Episode, software_versions
 from gh_data.extraction import read_frames
+from gh_data.gathered import Gathered
 from gh_data.lerobot.columns import Columns
 from gh_data.lerobot.manifest import Entry, LeftOut, Manifest, Split
 from gh_data.lerobot.writer import write_dataset
@@ -17,25 +18,28 @@ from gh_data.selection import Selection, same_task, split
 
 class _Aligned(NamedTuple):
     name: str
+    path: Path
     episode: Episode
     columns: Columns
 
 
 def convert(
-    bags: Sequence[Path], out: Path, selection: Selection, advance: Callable[[], object] = lambda: None
+    bags: Sequence[Path],
+    out: Path,
+    selection: Selection,
+    advance: Callable[[], object] = lambda: None,
+    write: Callable[[Path, Gathered], None] = write_dataset,
 ) -> Manifest:
     """Write `out`, whole or not at all. `advance` is called after each bag."""
     with whole_folder(out) as draft:
-        manifest, episodes = gather(bags, selection, advance)
-        if all(entry.split != "train" for entry in manifest.episodes):
+        gathered = gather(bags, selection, advance)
+        if all(entry.split != "train" for entry in gathered.manifest.episodes):
             raise GhostHandsError("Every usable episode is on a validation layout. Add some with seeds below 10,000.")
-        write_dataset(draft, manifest, episodes)
-    return manifest
+        write(draft, gathered)
+    return gathered.manifest
 
 
-def gather(
-    bags: Sequence[Path], selection: Selection, advance: Callable[[], object] = lambda: None
-) -> tuple[Manifest, list[Columns]]:
+def gather(bags: Sequence[Path], selection: Selection, advance: Callable[[], object] = lambda: None) -> Gathered:
     """The usable episodes, training ones first. The order goes by seed, not by who finished writing first."""
     usable, left_out = _align_all(bags, selection, advance)
     _check_alike(usable, left_out)
@@ -50,8 +54,10 @@ def gather(
         episodes=tuple(_entry(item, side) for item, side in ordered),
         left_out=tuple(left_out),
         versions=software_versions(),
+        images=selection.images,
     )
-    return manifest, [item.columns for item, _ in ordered]
+    items = [item for item, _ in ordered]
+    return Gathered(manifest, [item.columns for item in items], [(item.path, item.episode.robot) for item in items])
 
 
 def _align_all(
@@ -64,7 +70,7 @@ def _align_all(
     for path in paths:
         name = str(path.relative_to(root))
         try:
-            item = _Aligned(name, *read_frames(path, selection))
+            item = _Aligned(name, path, *read_frames(path, selection))
             if (first := usable.setdefault(item.episode.id or name, item)) is not item:
                 raise GhostHandsError(f"it is a copy of {first.name}.")
         except GhostHandsError as error:

@@ -25,7 +25,7 @@ def read_frames(path: Path, selection: Selection) -> tuple[Episode, Columns]:
         _admit(episode, selection)
         if selection.robot is not None:
             episode = episode.model_copy(update={"robot": portable(selection.robot)})
-        aligner = Aligner(episode.robot)
+        aligner = Aligner(episode.robot, selection.images)
         _feed(path, aligner)
     if selection.task is not None:
         episode = episode.model_copy(update={"task": selection.task})
@@ -35,7 +35,7 @@ def read_frames(path: Path, selection: Selection) -> tuple[Episode, Columns]:
 def _read_foreign(path: Path, selection: Selection) -> tuple[Episode, Aligner]:
     """The messages stand in for `episode.json`."""
     robot, task = selection.robot or load_robot(), selection.task or load_task()
-    ledger, aligner = Ledger(robot), Aligner(robot)
+    ledger, aligner = Ledger(robot), Aligner(robot, selection.images)
     _feed(path, aligner, ledger)
     if ledger.task_name not in (None, task.name):
         raise GhostHandsError(f"it shows the task {ledger.task_name}, not {task.name}; pass --task.")

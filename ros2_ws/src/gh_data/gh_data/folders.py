@@ -83,6 +83,13 @@ def find_bags(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
+def find_one_bag(path: Path) -> Path:
+    first, *others = find_bags([path])
+    if others:
+        raise GhostHandsError(f"{path}: holds {len(others) + 1} bags. Give one of them, such as {first}.")
+    return first
+
+
 def _search(path: Path, visited: set[Path]) -> Iterator[Path]:
     if not path.is_dir():
         yield from [path] if is_storage(path) else []

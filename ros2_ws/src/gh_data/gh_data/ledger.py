@@ -10,11 +10,11 @@ from pathlib import Path
 from gh_core.clock import SECOND, seconds
 from gh_core.robot import Robot
 from gh_core.ros.interfaces import truth_from_message
-from gh_core.state import Source, Truth
+from gh_core.state import OBSERVED, Source, Truth
 from gh_core.tasks import Task
 from gh_data.bag.definitions import header_stamp, read
 from gh_data.bag.records import Record
-from gh_data.channels import OBSERVED, Channel, ChannelMatcher, episode_channels
+from gh_data.channels import Channel, ChannelMatcher, episode_channels
 from gh_data.episode import Episode, Provenance, Status, TopicSummary, software_versions
 
 STALL = SECOND // 2

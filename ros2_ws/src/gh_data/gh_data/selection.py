@@ -19,6 +19,8 @@ class Selection:
     """Read every bag by this profile, instead of the one that it was recorded with."""
     include_failed: bool = False
     include_test_layouts: bool = False
+    images: tuple[str, ...] = ()
+    """Of `colour` and `depth`, those that every episode must have and the training set will hold."""
     include_corrections: bool = False
     """Take a policy's episodes however they ended: what a person did in them may be right all the same."""
 

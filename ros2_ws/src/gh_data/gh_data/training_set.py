@@ -49,7 +49,8 @@ def _read(path: Path) -> tuple[Manifest, list[Columns]]:
     from gh_data.folders import find_bags
     from gh_data.selection import Selection
 
-    return gather(find_bags([path]), Selection())
+    gathered = gather(find_bags([path]), Selection())
+    return gathered.manifest, gathered.episodes
 
 
 def summarise(manifest: Manifest) -> dict[str, Any]:

@@ -52,6 +52,11 @@ def toward(target: Pose, tool: Pose, *, close: bool) -> Action:
     return Action(x / excess, y / excess, z / excess, yaw, 1.0 if close else -1.0)
 
 
+def from_command(observation: Observation, command: Command) -> Action:
+    """The action that a driver's command amounts to."""
+    return toward(command.pose, observation.tool, close=is_closing(command))
+
+
 def is_closing(command: Command) -> bool:
     """Any command that squeezes harder than a centimetre's gap counts."""
     return command.opening < 0.01

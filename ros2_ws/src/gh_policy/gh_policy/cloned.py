@@ -19,13 +19,16 @@ class NetworkPolicy:
         self._encoder = ENCODERS[spec.encoder]
         self._mean, self._deviation = np.array(spec.mean, np.float32), np.array(spec.deviation, np.float32)
         self._frames: deque[list[float]] = deque(maxlen=spec.window)
+        self.features: list[float] = []
+        """Of the last observation."""
         self._run([[0.0] * self._encoder.size])  # Weights that do not fit fail here, not in the middle of an episode.
 
     def reset(self) -> None:
         self._frames.clear()
 
     def act(self, observation: Observation) -> Action | None:
-        if (features := self._encoder.encode(observation, self._task)) is None:
+        self.features = features = self._encoder.encode(observation, self._task) or []
+        if not features:
             return None
         self._frames.extend([features] * (1 if self._frames else self._spec.window))
         return self._encoder.from_network(self._run(list(self._frames)), observation.tool)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gh_core.episodes import Demonstration
 from gh_core.state import Scene
 from gh_core.tasks import Task
-from gh_policy.actions import Action, is_closing, toward
+from gh_policy.actions import Action, from_command
 from gh_policy.encoders import Encoder
 
 ACTION_MIRROR = Action(x=1, y=-1, z=1, yaw=-1, grip=1)
@@ -35,8 +35,7 @@ def make_examples(demonstrations: Iterable[Demonstration], task: Task, encoder: 
                 if not encoder.knows_age and _is_blind(observation.scene):
                     continue
                 windows.append([max(index, first) for index in range(len(rows) - window, len(rows))])
-                action = toward(command.pose, observation.tool, close=is_closing(command))
-                labels.append(encoder.to_network(action, observation.tool))
+                labels.append(encoder.to_network(from_command(observation, command), observation.tool))
     frames = np.array(rows, np.float32).reshape(-1, encoder.size)[np.array(windows, np.intp).reshape(-1, window)]
     actions = np.array(labels, np.float32).reshape(-1, len(ACTION_MIRROR))
     if encoder.mirrored:

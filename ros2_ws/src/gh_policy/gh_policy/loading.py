@@ -32,6 +32,11 @@ class LoadedPolicy:
         """Whether it needs the next scene. Lockstep renders only then."""
         return not isinstance(self.policy, Skill) or self.policy.looking
 
+    @property
+    def features(self) -> tuple[float, ...]:
+        """What a network made of the last observation."""
+        return tuple(self.policy.features) if isinstance(self.policy, NetworkPolicy) else ()
+
     def reset(self) -> None:
         self.policy.reset()
 

@@ -13,12 +13,13 @@ from sensor_msgs.msg import JointState
 
 from gh_core import topics
 from gh_core.clock import CONTROL_RATE, POLICY_PERIOD, POLICY_RATE, SECOND, nanoseconds, seconds
-from gh_core.ros.interfaces import command_from_message, command_to_message, scene_from_message
+from gh_core.ros.interfaces import command_from_message, command_to_message, scene_from_message, tick_to_message
 from gh_core.ros.messages import joints_from_message, tool_from_message, wrench_from_message
 from gh_core.ros.node import RELIABLE, GraphNode, run_node
+from gh_core.state import Tick
 from gh_core.streams import ObservationStreams, Stream
 from gh_interfaces.action import RunPolicy
-from gh_interfaces.msg import SceneObjects, ToolCommand
+from gh_interfaces.msg import PolicyTick, SceneObjects, ToolCommand
 from gh_policy.actions import to_command
 from gh_policy.loading import load_policy
 
@@ -47,6 +48,7 @@ class PolicyNode(GraphNode):
         self._streams = streams = ObservationStreams(capacity=10)
         self._run: _Run | None = None
         self._commands = self.create_publisher(ToolCommand, topics.POLICY_COMMAND, RELIABLE)
+        self._ticks = self.create_publisher(PolicyTick, topics.POLICY_TICK, RELIABLE)
         names = self._robot.topics
         self._feed(streams.joints, JointState, names.joint_states, lambda m: joints_from_message(m, self._robot))
         self._feed(streams.wrench, WrenchStamped, names.wrench, wrench_from_message)
@@ -80,6 +82,8 @@ class PolicyNode(GraphNode):
         if action := self._policy.act(observation):
             self._commands.publish(command_to_message(to_command(action, observation, self._robot)))
             run.steps += 1
+        if self._ticks.get_subscription_count():
+            self._ticks.publish(tick_to_message(Tick(now, self._streams.stamps_at(now), self._policy.features)))
 
     def _consider(self, goal: RunPolicy.Goal) -> GoalResponse:
         return (

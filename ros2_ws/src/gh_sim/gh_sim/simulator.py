@@ -18,7 +18,7 @@ from gh_core.tasks import TABLE_HALF_WIDTH, Task
 from gh_sim.arm import Arm
 from gh_sim.camera import WristCamera, mounting_error
 from gh_sim.judge import Judge
-from gh_sim.layouts import draw_layout
+from gh_sim.layouts import Layout, draw_layout
 from gh_sim.renderer import Renderer
 from gh_sim.world import PHYSICS_RATE, World
 
@@ -41,6 +41,7 @@ class Simulator:
         self._motor_model: Experience | None = None
         self._learning = False
         self._steps = 0
+        self._encoders: tuple[tuple[float, ...], tuple[float, ...]]
         self._power_up()
         self.reset(0)
 
@@ -61,8 +62,10 @@ class Simulator:
 
     def reset(self, seed: int, *, wider: bool = False, keep_arm: bool = False) -> None:
         """A new layout, with the gripper open. Everything that follows depends only on the seed and the commands."""
-        layout = draw_layout(self._task, seed, wider=wider)
-        positions = self._arm.encoders()[0] if keep_arm else self._home
+        self.start_from(draw_layout(self._task, seed, wider=wider), self._encoders[0] if keep_arm else self._home, seed)
+
+    def start_from(self, layout: Layout, positions: Sequence[float], seed: int) -> None:
+        """At rest, with these joint positions. The seed is for the sensors' faults."""
         self.seed = seed
         self._world.rebuild(layout)
         self.servo = self._new_servo(positions)

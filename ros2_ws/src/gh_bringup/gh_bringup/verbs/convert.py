@@ -1,16 +1,28 @@
 import sys
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gh_bringup.options import JsonOption
 from gh_bringup.output import print_json, progress
+from gh_core.errors import GhostHandsError
+
+if TYPE_CHECKING:
+    from gh_data.gathered import Gathered
 
 
 class Format(StrEnum):
     LEROBOT = "lerobot"
+    ROBOMIMIC = "robomimic"
+
+
+class Images(StrEnum):
+    COLOUR = "colour"
+    DEPTH = "depth"
 
 
 _TASK = "Take only this task's episodes, and assume it for other recorders' bags. Default: as recorded, or place."
@@ -20,7 +32,10 @@ _ROBOT = "The profile that names the bags' topics and joints. Default: as record
 def convert(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Bags, or folders of them.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the training set.")],
-    _format: Annotated[Format, typer.Option("--format", case_sensitive=False, help="The layout.")] = Format.LEROBOT,
+    layout: Annotated[Format, typer.Option("--format", case_sensitive=False, help="The layout.")] = Format.LEROBOT,
+    images: Annotated[
+        list[Images] | None, typer.Option(case_sensitive=False, help="Add the wrist camera's. Repeat for both.")
+    ] = None,
     task: Annotated[str | None, typer.Option(metavar="NAME|FILE", help=_TASK)] = None,
     robot: Annotated[str | None, typer.Option(metavar="NAME|FILE", help=_ROBOT)] = None,
     include_failed: Annotated[bool, typer.Option("--include-failed", help="Take failed episodes too.")] = False,
@@ -37,12 +52,12 @@ def convert(
     from gh_data.selection import Selection
     from gh_data.training_set import summarise
 
-    selection = Selection(
-        load_task(task) if task else None, load_robot(robot) if robot else None, include_failed, include_test_layouts
-    )
+    world = load_task(task) if task else None, load_robot(robot) if robot else None
+    selection = Selection(*world, include_failed, include_test_layouts, tuple(sorted({*map(str, images or ())})))
+    write = _writer(layout)
     bags = find_bags(paths)
     with progress("Converting", len(bags)) as advance:
-        manifest = conversion.convert(bags, out.expanduser(), selection, advance)
+        manifest = conversion.convert(bags, out.expanduser(), selection, advance, write)
     for entry in manifest.episodes:
         if entry.problems:
             print(f"Took {entry.name} despite: {'; '.join(entry.problems)}.", file=sys.stderr)
@@ -54,3 +69,17 @@ def convert(
     else:
         counts = "{train} for training, {validation} for validation".format(**summary["split"])
         print(f"{out}: {summary['frames']} frames. Episodes: {counts}, {summary['left_out']} left out.")
+
+
+def _writer(layout: Format) -> Callable[[Path, "Gathered"], None]:
+    if layout is Format.LEROBOT:
+        from gh_data.lerobot.writer import write_dataset
+
+        return write_dataset
+    try:
+        from gh_data.robomimic import write_robomimic
+    except ModuleNotFoundError as error:
+        raise GhostHandsError(f"--format robomimic needs {error.name}: pip install {error.name}") from error
+    from gh_policy.actions import from_command
+
+    return partial(write_robomimic, to_action=from_command)

@@ -43,7 +43,7 @@ class WristPanel:
         self._due = 0
 
     def draw(self) -> None:
-        snapshot, now = self._controls.snapshot, self._controls.clock()
+        snapshot, now = self._controls.shown, self._controls.clock()
         self._image.visible = snapshot.wrist_image is not None
         if snapshot.wrist_image is None or now < self._due:
             return

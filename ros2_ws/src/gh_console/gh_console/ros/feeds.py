@@ -66,7 +66,10 @@ class Feeds:
         return Preview(bytes(message.data), interfaces.hand_frame_from_message(nearest) if nearest else None)
 
     def _on_tool(self, message: PoseStamped) -> None:
-        self._snapshot.tool_frames.add(messages.tool_from_message(message))
+        tool, frames = messages.tool_from_message(message), self._snapshot.tool_frames
+        if frames.samples and tool.stamp < frames.samples[0].stamp:  # A bag has started again.
+            frames.samples.clear()
+        frames.add(tool)
 
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
         for status in message.status:

@@ -8,7 +8,7 @@ from gh_core import topics
 from gh_core.poses import Pose
 from gh_core.ros.node import GraphNode
 from gh_core.ros.services import EpisodeReset, call
-from gh_interfaces.srv import MoveObject
+from gh_interfaces.srv import MoveObject, SetRate
 
 
 class GraphServices:
@@ -21,6 +21,8 @@ class GraphServices:
         self._clutch = node.create_client(SetBool, topics.TELEOP_CLUTCH)
         self._move = node.create_client(MoveObject, topics.SIM_MOVE_OBJECT)
         self._skip = node.create_client(Trigger, topics.COACH_NEXT)
+        self._pause = node.create_client(SetBool, topics.PLAYER_PAUSE)
+        self._set_rate = node.create_client(SetRate, topics.PLAYER_SET_RATE)
         self._reset = EpisodeReset(node)
 
     def start_recording(self) -> str:
@@ -46,6 +48,12 @@ class GraphServices:
 
     def clutch(self, engaged: bool) -> str:
         return _ask(self._clutch, SetBool.Request(data=engaged))
+
+    def pause(self, paused: bool) -> str:
+        return _ask(self._pause, SetBool.Request(data=paused))
+
+    def set_rate(self, rate: float) -> str:
+        return _ask(self._set_rate, SetRate.Request(rate=float(rate)))
 
     def move_object(self, name: str, pose: Pose) -> str:
         return _ask(self._move, MoveObject.Request(name=name, x=float(pose.x), y=float(pose.y), yaw=float(pose.yaw)))

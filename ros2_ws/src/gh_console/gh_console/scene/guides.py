@@ -33,7 +33,7 @@ class Guides:
         }
 
     def draw(self) -> None:
-        tool, aim = self._controls.snapshot.tool, self._controls.alignment
+        tool, aim = self._controls.shown.tool, self._controls.alignment
         below = tool._replace(z=_LIFT) if tool else None
         for aligned, mark in self._marks.items():
             show_at(mark, below if aligned == bool(aim and aim.centred and aim.turned) else None)

@@ -14,13 +14,13 @@ from gh_core.robot import Vector
 
 
 class Objects:
-    def __init__(self, scene: viser.SceneApi, controls: Controls, post: Post) -> None:
-        self._controls, self._post = controls, post
+    def __init__(self, scene: viser.SceneApi, controls: Controls, post: Post, *, movable: bool) -> None:
+        self._controls, self._post, self._movable = controls, post, movable
         self._nodes = {name: self._add(scene, index, name) for index, name in enumerate(controls.task.objects)}
         self._drags: dict[str, Drag] = {}
 
     def draw(self) -> None:
-        seen = self._controls.snapshot.scene.by_name()
+        seen = self._controls.shown.scene.by_name()
         for name, node in self._nodes.items():
             show_at(node, seen[name].pose if name in seen else None)
 
@@ -35,13 +35,14 @@ class Objects:
                 self._post(partial(self._grab, name, event.start_position))
             self._post(partial(self._slide, name, ray))
 
-        node.on_drag("left")(on_drag)
+        if self._movable:
+            node.on_drag("left")(on_drag)
         return node
 
     def _grab(self, name: str, point: Vector) -> None:
         truth = self._controls.snapshot.truth
         self._drags.pop(name, None)
-        if truth and (item := truth.scene.by_name().get(name)):
+        if truth and not self._controls.review.snapshot and (item := truth.scene.by_name().get(name)):
             self._drags[name] = Drag(item.pose, point, self._controls.task.objects[name].size)
 
     def _slide(self, name: str, ray: Ray) -> None:

@@ -12,7 +12,7 @@ from gh_core.ros.messages import (
     time_from_message,
     time_to_message,
 )
-from gh_core.state import Command, Outcome, Scene, SceneObject, Source, Truth
+from gh_core.state import OBSERVED, Command, Outcome, Scene, SceneObject, Source, Tick, Truth
 from gh_interfaces import msg
 
 
@@ -44,6 +44,16 @@ def command_from_message(message: msg.ToolCommand) -> Command:
         message.compliance,
         time_from_message(message.origin),
     )
+
+
+def tick_to_message(tick: Tick) -> msg.PolicyTick:
+    used = dict(zip(OBSERVED, map(time_to_message, tick.used), strict=True))
+    return msg.PolicyTick(header=header(tick.stamp, ""), features=list(map(float, tick.features)), **used)
+
+
+def tick_from_message(message: msg.PolicyTick) -> Tick:
+    used = tuple(time_from_message(getattr(message, name)) for name in OBSERVED)
+    return Tick(stamp_of(message), used, tuple(map(float, message.features)))
 
 
 def scene_to_message(scene: Scene) -> msg.SceneObjects:

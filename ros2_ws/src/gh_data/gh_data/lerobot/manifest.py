@@ -42,5 +42,6 @@ class Manifest(Document):
     episodes: tuple[Entry, ...]
     left_out: tuple[LeftOut, ...]
     versions: dict[str, str]
+    images: tuple[str, ...] = ()
     data_files: dict[str, str] = Field(default_factory=dict)
     """Each file's SHA-256, in the order of the frames."""

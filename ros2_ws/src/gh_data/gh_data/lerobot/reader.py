@@ -34,14 +34,14 @@ def read_dataset(folder: Path) -> tuple[Manifest, list[Columns]]:
 
 
 def _read_table(folder: Path, name: str, digest: str) -> pa.Table:
-    path = folder / name
+    path, wanted = folder / name, [*RAW, "episode_index"]
     if not name.isprintable() or not name.startswith("data/") or ".." in name:
         raise GhostHandsError(f"{folder / MANIFEST}: {name!r} is not a data file's name. {_MEND}")
     try:
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != digest:
                 raise GhostHandsError(f"{path}: damaged or changed since it was written. {_MEND}")
-            return pq.ParquetFile(file).read(use_threads=False).select([*RAW, "episode_index"])
+            return pq.ParquetFile(file).read(wanted, use_threads=False).select(wanted)
     except (pa.ArrowException, KeyError) as error:
         raise GhostHandsError(f"{path}: not a GhostHands data file. {_MEND}") from error
     except OSError as error:

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
@@ -14,33 +14,52 @@ from numpy.typing import NDArray
 
 from gh_core.clock import POLICY_RATE
 from gh_core.documents import write_document
+from gh_data.gathered import Gathered
 from gh_data.lerobot.columns import Columns, element_names
 from gh_data.lerobot.manifest import MANIFEST, Manifest
+from gh_data.lerobot.pictures import PictureColumn
 
 _DATA_PATH = "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet"
 _QUANTILES = {"q01": 0.01, "q10": 0.1, "q50": 0.5, "q90": 0.9, "q99": 0.99}
 
 
-def write_dataset(folder: Path, manifest: Manifest, episodes: Sequence[Columns]) -> None:
+def write_dataset(folder: Path, gathered: Gathered) -> None:
+    manifest, episodes = gathered.manifest, gathered.episodes
     lengths = [entry.frames for entry in manifest.episodes]
     columns = {name: np.concatenate([episode[name] for episode in episodes]) for name in episodes[0]}
     columns |= _index_columns(lengths)
     data = _DATA_PATH.format(chunk_index=0, file_index=0)
-    _write_table(folder / data, pa.table({name: _arrow(values) for name, values in columns.items()}))
-    _write_table(folder / "meta/tasks.parquet", _tasks(manifest.task.instruction))
-    _write_table(folder / "meta/episodes/chunk-000/file-000.parquet", _episodes(lengths, manifest.task.instruction))
-    stats = {name: _statistics(values) for name, values in columns.items() if not name.startswith("raw.")}
+    table = pa.table({name: _arrow(values) for name, values in columns.items()})
+    pictures = {kind: PictureColumn(kind) for kind in manifest.images}
+    _write_tables(folder / data, _with_pictures(table, gathered, pictures) if pictures else [table])
+    _write_tables(folder / "meta/tasks.parquet", [_tasks(manifest.task.instruction)])
+    _write_tables(folder / "meta/episodes/chunk-000/file-000.parquet", [_episodes(lengths, manifest.task.instruction)])
+    stats: dict[str, object] = {
+        name: _statistics(values) for name, values in columns.items() if not name.startswith("raw.")
+    }
+    stats |= {column.name: column.statistics() for column in pictures.values()}
     (folder / "meta/stats.json").write_text(json.dumps(stats, indent=1))
-    (folder / "meta/info.json").write_text(json.dumps(_info(manifest, columns), indent=1))
+    (folder / "meta/info.json").write_text(json.dumps(_info(manifest, columns, pictures.values()), indent=1))
     with (folder / data).open("rb") as file:
         digests = {data: hashlib.file_digest(file, "sha256").hexdigest()}
     write_document(folder / MANIFEST, manifest.model_copy(update={"data_files": digests}))
 
 
-def _write_table(path: Path, table: pa.Table) -> None:
+def _with_pictures(table: pa.Table, gathered: Gathered, columns: dict[str, PictureColumn]) -> Iterator[pa.Table]:
+    start = 0
+    for entry, pictures in zip(gathered.manifest.episodes, gathered.pictures(), strict=True):
+        part, start = table.slice(start, entry.frames), start + entry.frames
+        for kind, column in columns.items():
+            part = part.append_column(column.name, column.encode(pictures[kind]))
+        yield part
+
+
+def _write_tables(path: Path, tables: Iterable[pa.Table]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb") as file:
-        pq.write_table(table, file, row_group_size=10_000)
+    first = next(rest := iter(tables))
+    with path.open("xb") as file, pq.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], rest):
+            writer.write_table(table, row_group_size=10_000)
 
 
 def _arrow(values: NDArray[Any]) -> pa.Array:
@@ -91,7 +110,7 @@ def _statistics(column: NDArray[Any]) -> dict[str, list[float]]:
     return {name: value.tolist() for name, value in (moments | quantiles).items()} | {"count": [len(values)]}
 
 
-def _info(manifest: Manifest, columns: Columns) -> dict[str, object]:
+def _info(manifest: Manifest, columns: Columns, pictures: Iterable[PictureColumn]) -> dict[str, object]:
     names = element_names(manifest.robot.joints, list(manifest.task.objects))
     total, train = len(manifest.episodes), sum(entry.split == "train" for entry in manifest.episodes)
     return {
@@ -114,5 +133,6 @@ def _info(manifest: Manifest, columns: Columns) -> dict[str, object]:
                 "names": names.get(name),
             }
             for name, values in columns.items()
-        },
+        }
+        | {column.name: column.feature() for column in pictures},
     }

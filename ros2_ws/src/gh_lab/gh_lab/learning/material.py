@@ -47,8 +47,8 @@ class Material:
 def read_material(
     bags: Sequence[Path], task: Task | None, robot: Robot | None, advance: Callable[[], object]
 ) -> Material:
-    manifest, columns = gather(bags, Selection(task, robot, include_corrections=True), advance)
-    data = as_training_set(manifest, columns)
+    gathered = gather(bags, Selection(task, robot, include_corrections=True), advance)
+    manifest, data = gathered.manifest, as_training_set(gathered.manifest, gathered.episodes)
     material = Material(manifest.task, robot or _profile(manifest.robot.name), data.provenance, list(manifest.left_out))
     for episode in (*data.train, *data.validation):
         material.add(episode)

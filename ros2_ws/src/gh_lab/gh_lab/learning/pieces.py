@@ -56,8 +56,8 @@ class Piece:
         """The same piece for another layout. One that starts nearer joins it part of the way along."""
         old = float(self.distance[0])
         rigid = min(RIGID, old / 3)
-        knots = [(0, rigid, length - rigid, length) for length in (old, max(distance, old))]
-        return replace(self, distance=np.interp(self.distance, *knots))
+        before, after = ((0, rigid, length - rigid, length) for length in (old, max(distance, old)))
+        return replace(self, distance=np.interp(self.distance, before, after))
 
 
 def _greatest_to_come(values: Sequence[float]) -> Array:

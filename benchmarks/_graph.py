@@ -1,0 +1,44 @@
+"""Nodes as processes, and a probe beside them, for benchmarks of the live graph."""
+
+import os
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import rclpy
+from _commands import ENVIRONMENT
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+
+from gh_bringup import processes
+from gh_bringup.graphs import NodeSpec, Value
+
+os.environ.update(ENVIRONMENT)
+
+
+@contextmanager
+def node(module: str, **parameters: Value) -> Iterator[subprocess.Popen[bytes]]:
+    process = processes.start(NodeSpec("", module, fixed=parameters), {})
+    try:
+        yield process
+    finally:
+        processes.stop([process])
+        if process.returncode < 0:
+            processes.clean_shared_memory()
+
+
+@contextmanager
+def probe() -> Iterator[Node]:
+    """It spins on a thread of its own."""
+    rclpy.init(args=[])
+    spy, executor = rclpy.create_node("probe"), SingleThreadedExecutor()
+    executor.add_node(spy)
+    thread = threading.Thread(target=executor.spin, daemon=True)
+    thread.start()
+    try:
+        yield spy
+    finally:
+        executor.shutdown()
+        thread.join()
+        rclpy.try_shutdown()

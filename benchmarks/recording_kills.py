@@ -1,0 +1,74 @@
+"""Kills the recorder at random moments: while it records, while it keeps, and just after."""
+
+import argparse
+import random
+import tempfile
+import time
+from pathlib import Path
+from queue import SimpleQueue
+from statistics import median
+
+from _graph import node, probe
+from std_srvs.srv import Trigger
+
+from gh_core import topics
+from gh_core.clock import seconds
+from gh_core.ros.messages import stamp_of
+from gh_core.ros.services import call
+from gh_data.bag.reader import Bag
+from gh_data.episode import read_episode
+from gh_data.repair import interrupted_episodes, repair
+from gh_interfaces.msg import RecorderStatus
+
+
+def contents(bag: Path) -> tuple[int, int]:
+    """How many messages it holds, and when the last arrived. Raises if any part cannot be read."""
+    reader = Bag(bag)
+    times = [record.time for record in reader.records()]
+    if reader.damage or read_episode(bag) is None:
+        raise RuntimeError(f"{bag}: {reader.damage}")
+    return len(times), max(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=50)
+    kills, chance = parser.parse_args().kills, random.Random(0)
+    kept, keeping, losses = {}, [], []
+    with tempfile.TemporaryDirectory() as name, probe() as spy, node("gh_sim.node"), node("gh_control.node"):
+        folder, statuses = Path(name), SimpleQueue[RecorderStatus]()
+        spy.create_subscription(RecorderStatus, topics.RECORDER_STATUS, statuses.put, 1)
+        start, keep = (spy.create_client(Trigger, one) for one in (topics.RECORDER_START, topics.RECORDER_KEEP))
+        for number in range(kills):
+            with node("gh_data.node", bags=name) as recorder:
+                # DDS remembers a killed recorder's services for a while, so only a new status shows the next one up.
+                launched = time.time_ns()
+                while stamp_of(statuses.get(timeout=60)) < launched:
+                    pass
+                call(start)
+                time.sleep(0.5)
+                asked = time.monotonic()
+                path = Path(call(keep).message.removeprefix("Kept ").rstrip("."))
+                keeping.append(time.monotonic() - asked)
+                kept[path] = contents(path)
+                call(start)
+                began = time.time_ns()
+                time.sleep(chance.uniform(0.05, 1.5))
+                ended = time.time_ns()
+                if number % 3 == 0:
+                    keep.call_async(Trigger.Request())
+                    time.sleep(chance.uniform(0, 0.02))
+                recorder.kill()
+                recorder.wait()
+            for interrupted in interrupted_episodes(folder):
+                repair(interrupted)
+            last = path.with_name(f"episode_{int(path.name.split('_')[1]) + 1:04d}")
+            losses.append(seconds(max(ended - (contents(last)[1] if last.exists() else began), 0)))
+        intact = sum(contents(path) == before for path, before in kept.items())
+    print(f"{kills} kills. Kept episodes intact: {intact} of {len(kept)}.")
+    print(f"Lost of the open one: median {median(losses):.2f} s, worst {max(losses):.2f} s.")
+    print(f"Keeping: median {median(keeping):.3f} s, worst {max(keeping):.3f} s.")
+
+
+if __name__ == "__main__":
+    main()

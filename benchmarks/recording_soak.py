@@ -1,0 +1,88 @@
+"""One long episode of the live graph, driven by a policy: messages published against stored, and the recorder's memory.
+
+What was published is told by the publishers' own sequence numbers, which a second subscriber reads.
+"""
+
+import argparse
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+
+from _graph import node, probe
+from rclpy.action import ActionClient
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from std_srvs.srv import Trigger
+
+from gh_core import topics
+from gh_core.robot import load_robot
+from gh_core.ros.services import call
+from gh_data.bag.definitions import header_stamp, message_class
+from gh_data.bag.reader import Bag
+from gh_data.bag.records import Record
+from gh_data.channels import episode_channels
+from gh_interfaces.action import RunPolicy
+from gh_lab.tables import markdown_table
+
+NODES = ("gh_sim.node", "gh_control.node", "gh_perception.scene.node", "gh_policy.node")
+
+
+def resident_megabytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=10)
+    duration, memory = 60 * parser.parse_args().minutes, []
+    numbers, stored = defaultdict[str, dict[int, int]](dict), defaultdict[str, list[int]](list)
+    with tempfile.TemporaryDirectory() as folder, probe() as spy, ExitStack() as graph:
+        *_, recorder = (
+            *(graph.enter_context(node(module)) for module in NODES),
+            graph.enter_context(node("gh_data.node", bags=folder)),
+        )
+        group, queues = MutuallyExclusiveCallbackGroup(), {}
+        for channel in episode_channels(load_robot()).values():
+            queue = spy.create_subscription(
+                message_class(channel.type), channel.name, print, 1000, callback_group=group
+            )
+            group.beginning_execution(queue)  # The executor leaves a busy group alone, so these can be polled.
+            queues[channel.topic()] = queue
+
+        def listen(seconds: float) -> None:
+            time.sleep(seconds)
+            for topic, queue in queues.items():
+                with queue.handle:
+                    while taken := queue.handle.take_message(queue.msg_type, True):
+                        stamp = header_stamp(Record(topic, 0, taken[0]))
+                        numbers[topic.name][stamp] = taken[1]["publication_sequence_number"]
+
+        policy = ActionClient(spy, RunPolicy, topics.RUN_POLICY)
+        policy.wait_for_server(60)
+        policy.send_goal_async(RunPolicy.Goal(time_limit=duration + 60))
+        listen(5)
+        call(spy.create_client(Trigger, topics.RECORDER_START), timeout=60)
+        end = time.monotonic() + duration
+        while time.monotonic() < end:
+            listen(1)
+            memory.append(resident_megabytes(recorder.pid))
+        keep = spy.create_client(Trigger, topics.RECORDER_KEEP)
+        keep.wait_for_service(10)
+        asked = time.monotonic()
+        call(keep)
+        keeping = time.monotonic() - asked
+        listen(1)
+        for record in Bag(Path(folder, "episode_0001")).records():
+            stored[record.topic.name].append(header_stamp(record))
+    rows = [
+        [name, str(numbers[name][max(stamps)] - numbers[name][min(stamps)] + 1), str(len(stamps))]
+        for name, stamps in sorted(stored.items())
+    ]
+    print(markdown_table(("Topic", "Published", "Stored"), rows))
+    print(f"Recorder: {memory[len(memory) // 10]:.1f} MB after a tenth, {memory[-1]:.1f} MB at the end.")
+    print(f"Keeping took {keeping:.3f} s.")
+
+
+if __name__ == "__main__":
+    main()

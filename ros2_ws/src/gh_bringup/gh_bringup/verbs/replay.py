@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gh_bringup import options
+from gh_bringup.graphs import ARGUMENTS, REPLAY
+from gh_bringup.options import graph_option
+from gh_bringup.output import print_json
+from gh_core.errors import GhostHandsError
+
+_SIMULATE = "Feed its commands to the simulator instead, and say how far the result strays."
+
+
+def replay(
+    bag: Annotated[str, typer.Argument(metavar="BAG", help=ARGUMENTS["bag"].help)],
+    rate: Annotated[float, graph_option("rate", "FACTOR")] = 1.0,
+    paused: Annotated[bool, graph_option("paused")] = False,
+    loop: Annotated[bool, graph_option("loop")] = False,
+    simulate: Annotated[bool, typer.Option("--simulate", help=_SIMULATE)] = False,
+    task: options.TaskOption = "place",
+    robot: options.RobotOption = "gantry",
+    motor_model: options.MotorModelOption = "",
+    port: options.PortOption = 8080,
+    browser: options.BrowserOption = True,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Publish an episode again, and show it in the console."""
+    flags = {name: value for name, value in locals().items() if name in REPLAY.defaults()}
+    if simulate:
+        _simulate(Path(bag), task, robot, motor_model, as_json=as_json)
+        return
+    if as_json or motor_model:
+        raise GhostHandsError("--json and --motor-model go with --simulate.")
+    from gh_bringup.supervisor import Ending, run_graph
+
+    ending = run_graph(REPLAY, flags)
+    raise typer.Exit(0 if ending is Ending.INTERRUPTED else ending.value)  # Ctrl-C is how a loop ends.
+
+
+def _simulate(bag: Path, task: str, robot: str, motor_model: str, *, as_json: bool) -> None:
+    from gh_control.motor_model import motor_model_for
+    from gh_core.robot import load_robot
+    from gh_core.tasks import load_task
+    from gh_data.folders import find_one_bag
+    from gh_lab.resimulation import resimulate
+
+    profile = load_robot(robot)
+    stray = resimulate(find_one_bag(bag), load_task(task), profile, motor_model_for("", motor_model, profile))
+    if as_json:
+        print_json(stray.summary())
+    else:
+        print(stray)

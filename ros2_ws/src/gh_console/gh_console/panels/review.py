@@ -1,0 +1,63 @@
+"""The list of episodes, a slider to scrub through one, and the button that marks it bad."""
+
+from pathlib import Path
+
+import viser
+
+from gh_console.advice import Tone
+from gh_console.controls import Controls
+from gh_console.errands import Post
+from gh_console.panels import markup
+from gh_console.panels.actions import GREY, in_order
+from gh_data.catalogue import Listing
+
+LIVE = "none: the live arm"
+ROWS = 12
+
+
+class ReviewPanel:
+    def __init__(self, gui: viser.GuiApi, controls: Controls, post: Post) -> None:
+        self._controls, review = controls, controls.review
+        self._choice = gui.add_dropdown("Review", (LIVE,))
+        self._time = gui.add_slider("Time, %", 0, 100, 0.5, 0, visible=False)
+        self._bad = gui.add_button("Mark bad", color=GREY, visible=False)
+        self._html = gui.add_html("")
+        self._choice.on_update(in_order(post, self._choose))
+        self._time.on_update(in_order(post, lambda: review.scrub(review.duration * self._time.value / 100)))
+        self._bad.on_click(in_order(post, review.toggle_bad))
+        self._listed: object = None
+        self._shown_choice = False
+        self._options: dict[str, Listing] = {}
+        self._listings: list[Listing] | None = None
+
+    def draw(self) -> None:
+        review, recorder = self._controls.review, self._controls.snapshot.recorder
+        if recorder and self._listed != (state := (recorder.folder, recorder.kept, recorder.recording)):
+            self._listed = state
+            review.refresh(Path(recorder.folder))
+        if review.listings is not self._listings:
+            self._listings = review.listings
+            self._options = {f"{item.path.name}{' (bad)' * item.bad}": item for item in review.listings}
+            self._choice.options = (LIVE, *self._options)
+        if review.chosen is None and self._shown_choice:
+            self._choice.value = LIVE  # type: ignore[misc]  # mypy misses viser's setter.
+        self._shown_choice = review.chosen is not None
+        self._time.visible, self._bad.visible = review.snapshot is not None, review.chosen is not None
+        self._bad.label = "Restore" if review.chosen and review.chosen.bad else "Mark bad"
+        shown = [review.chosen] if review.chosen else review.listings[:ROWS]
+        lines = [line for item in shown for line in _lines(item)] or [markup.note("No episodes yet.")]
+        lines += [markup.note(f"At {review.time:.1f} of {review.duration:.1f} s")] if review.snapshot else []
+        self._html.content = markup.block("review", *lines)
+
+    def _choose(self) -> None:
+        review, listing = self._controls.review, self._options.get(self._choice.value)
+        if (listing and listing.path) != (review.chosen and review.chosen.path):
+            self._time.value = 0  # type: ignore[misc]
+            review.choose(listing)
+
+
+def _lines(item: Listing) -> list[str]:
+    tone = Tone.BAD if item.bad else Tone.GOOD if item.verdict == "success" and not item.problems else Tone.WARN
+    length = f", {item.episode.duration_s:.1f} s" if item.episode else ""
+    summary = markup.row(item.path.name, f"{'bad: ' * item.bad}{item.verdict}{length}", tone)
+    return [summary, *(markup.note(problem, Tone.WARN) for problem in item.problems)]

@@ -1,0 +1,54 @@
+"""A folder's episodes, for a person to look through."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gh_core.durable import move_folder, write_error
+from gh_core.errors import GhostHandsError
+from gh_data.bag.reader import natural_order
+from gh_data.episode import EPISODE_FILE, Episode, read_episode
+from gh_data.folders import DISCARDED, is_open
+
+
+@dataclass(frozen=True)
+class Listing:
+    path: Path
+    episode: Episode | None
+    """None if its description cannot be read."""
+    problems: tuple[str, ...]
+
+    @property
+    def bad(self) -> bool:
+        return self.path.parent.name == DISCARDED
+
+    @property
+    def verdict(self) -> str:
+        outcome = self.episode.outcome if self.episode else None
+        return "unscored" if outcome is None else outcome.failure.replace("_", " ") or "success"
+
+    def toggle_bad(self) -> Path:
+        """A bad episode lies with the discarded ones, where nothing learns from it. Returns its new place."""
+        target = (self.path.parents[1] if self.bad else self.path.parent / DISCARDED) / self.path.name
+        if target.exists():
+            raise GhostHandsError(f"{target}: already exists, and nothing is overwritten. Rename one of the two.")
+        try:
+            target.parent.mkdir(exist_ok=True)
+            move_folder(self.path, target)
+        except OSError as error:
+            raise write_error(self.path, error) from error
+        return target
+
+
+def list_episodes(folder: Path, limit: int) -> list[Listing]:
+    """The last by name first, kept and discarded alike."""
+    described = (path.parent for place in (folder, folder / DISCARDED) for path in place.glob(f"*/{EPISODE_FILE}"))
+    paths = sorted((path for path in described if not is_open(path)), key=lambda path: natural_order(Path(path.name)))
+    return [_listing(path) for path in paths[::-1][:limit]]
+
+
+def _listing(path: Path) -> Listing:
+    try:
+        episode = read_episode(path)
+    except GhostHandsError as error:
+        return Listing(path, None, (str(error),))
+    return Listing(path, episode, episode.problems if episode else ())

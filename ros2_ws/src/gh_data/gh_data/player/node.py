@@ -1,0 +1,97 @@
+"""The player node: it publishes a bag's messages as they were recorded, stamps included."""
+
+import sys
+import time
+from pathlib import Path
+
+from rclpy.duration import Duration
+from rclpy.publisher import Publisher
+from rclpy.qos import QoSProfile
+from std_srvs.srv import SetBool
+
+from gh_core import topics
+from gh_core.errors import GhostHandsError
+from gh_core.ros.node import GraphNode, run_node
+from gh_data.bag.definitions import decode, message_class
+from gh_data.bag.reader import Bag
+from gh_data.bag.records import Record, Topic
+from gh_data.channels import ChannelMatcher, episode_channels
+from gh_data.folders import find_one_bag
+from gh_data.player.playback import Playback
+from gh_interfaces.srv import SetRate
+
+PERIOD = 0.01
+DEEP = QoSProfile(depth=1000)
+"""So that a slow subscriber misses nothing at a high rate."""
+AUDIENCE_TIMEOUT, DISCOVERY = 5.0, 1.0
+"""s that it waits for a first subscriber, and then for that one's other subscriptions."""
+
+
+class PlayerNode(GraphNode):
+    def __init__(self) -> None:
+        super().__init__("player")
+        self._bag = Bag(find_one_bag(Path(self.parameter("bag", "", "A rosbag2 folder, or an .mcap or .db3 file."))))
+        rate = self.parameter("rate", 1.0, "Recorded seconds for each wall second.")
+        paused, loop = self.parameter("paused", False, "Wait until resumed."), self.parameter("loop", False, "Repeat.")
+        self._match = ChannelMatcher(episode_channels(self.robot_parameter()).values())
+        self._playback = Playback(self._bag, rate, paused=paused, loop=loop)
+        # Every publisher exists before the first message, or its subscribers would miss some.
+        survey, self._outlets = Bag(self._bag.path), dict[Topic, Publisher | None]()
+        for record in survey.records():
+            if record.topic not in self._outlets:
+                self._outlets[record.topic] = self._advertise(record)
+        self._damage = "; ".join(survey.damage)
+        if self._damage:
+            self.get_logger().warning(f"Playing what can be read: {self._damage}.")
+        if not any(self._outlets.values()):
+            raise GhostHandsError(f"{self._bag.path}: none of its topics can be published here.")
+        self._start = self._last = time.monotonic() + AUDIENCE_TIMEOUT
+        self.create_service(SetBool, topics.PLAYER_PAUSE, self._on_pause)
+        self.create_service(SetRate, topics.PLAYER_SET_RATE, self._on_rate)
+        self.create_timer(PERIOD, self._play)
+
+    def problem(self) -> str:
+        return self._damage
+
+    def _advertise(self, first: Record) -> Publisher | None:
+        """A topic that is not an episode's is left out: it might be a driver's command, and move a real arm."""
+        if (channel := self._match(first.topic)) is None:
+            self.get_logger().warning(f"Leaving out {first.topic.name}, which is not one of an episode's topics.")
+            return None
+        decode(first)
+        return self.create_publisher(message_class(channel.type), channel.name, DEEP)
+
+    def _play(self) -> None:
+        now, outlets = time.monotonic(), [outlet for outlet in self._outlets.values() if outlet]
+        if now < self._start:
+            if any(outlet.get_subscription_count() for outlet in outlets):
+                self._start = self._last = min(self._start, now + DISCOVERY)
+            return
+        for record in self._playback.advance(now - self._last):
+            if outlet := self._outlets.get(record.topic):
+                outlet.publish(record.data)
+        self._last = now
+        if self._playback.finished:
+            for outlet in outlets:
+                outlet.wait_for_all_acked(Duration(seconds=2))
+            self.get_logger().info(f"Played {self._bag.path}.")
+            sys.exit(0)
+
+    def _on_pause(self, request: SetBool.Request, _: SetBool.Response) -> SetBool.Response:
+        self._playback.paused = bool(request.data)
+        return SetBool.Response(success=True, message="Paused." if request.data else "Playing.")
+
+    def _on_rate(self, request: SetRate.Request, _: SetRate.Response) -> SetRate.Response:
+        try:
+            self._playback.set_rate(request.rate)
+        except GhostHandsError as error:
+            return SetRate.Response(success=False, message=str(error))
+        return SetRate.Response(success=True, message=f"Rate {request.rate:g}.")
+
+
+def main() -> None:
+    run_node(PlayerNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""A training set as robomimic's HDF5 file."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+
+from gh_core.documents import write_document
+from gh_core.state import Command, Observation
+from gh_data.gathered import Gathered, Pictures
+from gh_data.lerobot.columns import Columns, to_frames
+from gh_data.lerobot.manifest import Entry
+
+GYM = 2
+"""robomimic's number for that type of environment."""
+PICTURES = {"colour": "wrist_image", "depth": "wrist_depth"}
+
+ToAction = Callable[[Observation, Command], Sequence[float]]
+
+
+def write_robomimic(folder: Path, gathered: Gathered, to_action: ToAction) -> None:
+    """`to_action` gives each number from -1 to 1."""
+    manifest = gathered.manifest
+    # Through a Python file, a full disk is an OSError like any other.
+    with (folder / "dataset.hdf5").open("x+b") as raw, h5py.File(raw, "w") as file:
+        data = file.create_group("data")
+        for index, parts in enumerate(zip(manifest.episodes, gathered.episodes, gathered.pictures(), strict=True)):
+            actions = [to_action(*frame) for frame in to_frames(parts[1], list(manifest.task.objects))]
+            _write_episode(data.create_group(f"demo_{index}"), *parts, actions)
+        environment = {"task": manifest.task.name, "robot": manifest.robot.name}
+        arguments = {"env_name": "gh_lab.environment:GhostHands-v0", "type": GYM, "env_kwargs": environment}
+        data.attrs.update(total=sum(entry.frames - 1 for entry in manifest.episodes), env_args=json.dumps(arguments))
+        for mask, split in (("train", "train"), ("valid", "validation")):
+            names = [f"demo_{index}" for index, entry in enumerate(manifest.episodes) if entry.split == split]
+            file[f"mask/{mask}"] = np.array(names, "S16")
+    write_document(folder / "ghosthands.json", manifest)
+
+
+def _write_episode(
+    group: Any, entry: Entry, columns: Columns, pictures: Pictures, actions: list[Sequence[float]]
+) -> None:
+    """The last frame has no successor, so it appears only in `next_obs`."""
+    count, joints = entry.frames - 1, columns["raw.joints"]
+    observations = {
+        "tool": columns["raw.tool"],
+        "joints": joints[:, : joints.shape[1] // 3],
+        "opening": joints[:, -1:],
+        "wrench": columns["raw.wrench"],
+        "objects": columns["raw.objects"],
+    }
+    for name, values in observations.items():
+        group[f"obs/{name}"], group[f"next_obs/{name}"] = values[:-1].astype("f4"), values[1:].astype("f4")
+    for kind, frames in pictures.items():
+        for side, part in (("obs", frames[:-1]), ("next_obs", frames[1:])):
+            group.create_dataset(f"{side}/{PICTURES[kind]}", data=part, chunks=(1, *part.shape[1:]), compression="gzip")
+    last = np.arange(count) == count - 1
+    group["actions"], group["states"] = np.array(actions[:-1], "f4"), joints[:-1]
+    group["dones"], group["rewards"] = (
+        last.astype("i8"),
+        (last * (not entry.outcome or entry.outcome.success)).astype("f4"),
+    )
+    group.attrs["num_samples"] = count
