@@ -103,14 +103,17 @@ def test_a_launch_argument_of_the_wrong_type_is_named(name, text):
         from_text(name, text)
 
 
-def test_progress_keeps_off_stdout_and_shows_its_text_as_given(capsys):
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_keeps_off_stdout_and_shows_its_text_as_given(capsys, monkeypatch, terminal):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    monkeypatch.setattr("gh_bringup.output.LINE_PERIOD", -1)
     with progress("[red]bags", 2) as advance:
         advance()
         print_json({"done": 1})
     out, err = capsys.readouterr()
     assert out == '{"done": 1}\n'
     assert "[red]bags" in err
-    assert "1/2" in err
+    assert ("1/2" if terminal else "1 of 2") in err
 
 
 def test_progress_leaves_nothing_before_an_error(capsys):

@@ -222,7 +222,7 @@ def test_an_episode_can_be_scrubbed_and_marked_bad(operator, live, free_port, ex
     operator.open(free_port)
     page.get_by_text("Episodes", exact=True).and_(page.locator(":not(.gh-heading)")).click()
     operator.sees(re.compile(r"episode_0002\s*success, \d+\.\d s"), "review")
-    page.locator("input.mantine-Select-input").click()
+    page.locator("input[value='none: the live arm']:visible").click()
     page.get_by_role("option", name="episode_0002").click()
     operator.sees("Reviewing episode_0002")
     page.get_by_role("slider").press("End")

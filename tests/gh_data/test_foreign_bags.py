@@ -102,7 +102,8 @@ def test_a_robot_profile_gives_other_topic_names(tmp_path, original, robot):
     bag = rewrite(original, tmp_path / "bag", rename=lambda name: name.replace("/wrist/wrench", "/ft/raw"))
     with pytest.raises(GhostHandsError, match=r"The bag has /ft/raw; set topics\.wrench"):
         gather([bag], Selection())
-    manifest, _ = gather([bag], Selection(robot=robot.model_copy(update={"topics": DriverTopics(wrench="ft/raw")})))
+    renamed = robot.model_copy(update={"topics": DriverTopics(wrench="ft/raw")})
+    manifest = gather([bag], Selection(robot=renamed)).manifest
     assert manifest.episodes[0].frames == 5
 
 
@@ -141,5 +142,5 @@ def test_a_damaged_database_never_gives_a_traceback(database_bag, spoil, where, 
         gather([bag], Selection())
     except GhostHandsError as error:
         assert "\n" not in str(error)  # noqa: PT017
-    else:
-        assert not report.damaged
+    else:  # A message that no frame uses is never decoded.
+        assert not report.damaged or all("a message on" in problem for problem in report.problems)

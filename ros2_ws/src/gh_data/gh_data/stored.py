@@ -29,9 +29,10 @@ class StoredStreams:
     def __init__(self, robot: Robot, roles: Iterable[str]) -> None:
         self.channels = episode_channels(robot)
         self.topics: dict[Topic, Channel | None] = {}
-        """Every topic met, with the channel that it was kept as."""
+        """Every topic met, with the channel that it was taken for."""
         self.packed: defaultdict[str, Stream[Packed]] = defaultdict(Stream)
-        self._match = ChannelMatcher(self.channels[role] for role in roles)
+        # It knows every channel, or `/teleop/command` could pass for `command` in a namespace.
+        self._match, self._roles = ChannelMatcher(self.channels.values()), frozenset(roles)
         self._readers: dict[str, Callable[[Any], Any]] = {
             "tool": messages.tool_from_message,
             "joints": partial(messages.joints_from_message, robot=robot),
@@ -45,7 +46,8 @@ class StoredStreams:
         }
 
     def add(self, record: Record) -> None:
-        if channel := self.topics.setdefault(record.topic, self._match(record.topic)):
+        channel = self.topics.setdefault(record.topic, self._match(record.topic))
+        if channel and channel.role in self._roles:
             self.packed[channel.role].add(Packed(record))
 
     def stamps(self, role: str) -> list[int]:
