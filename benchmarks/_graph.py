@@ -29,6 +29,12 @@ def node(module: str, **parameters: Value) -> Iterator[subprocess.Popen[bytes]]:
 
 
 @contextmanager
+def robot() -> Iterator[None]:
+    with node("gh_sim.node"), node("gh_control.node"), node("gh_perception.scene.node"):
+        yield
+
+
+@contextmanager
 def probe() -> Iterator[Node]:
     """It spins on a thread of its own."""
     rclpy.init(args=[])

@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from statistics import median
 
-from _graph import node, probe
+from _graph import node, probe, robot
 from std_srvs.srv import Trigger
 
 from gh_core import topics
@@ -35,10 +35,12 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=50)
     kills, chance = parser.parse_args().kills, random.Random(0)
     kept, keeping, losses = {}, [], []
-    with tempfile.TemporaryDirectory() as name, probe() as spy, node("gh_sim.node"), node("gh_control.node"):
+    with tempfile.TemporaryDirectory() as name, probe() as spy, robot():
         folder, statuses = Path(name), SimpleQueue[RecorderStatus]()
         spy.create_subscription(RecorderStatus, topics.RECORDER_STATUS, statuses.put, 1)
         start, keep = (spy.create_client(Trigger, one) for one in (topics.RECORDER_START, topics.RECORDER_KEEP))
+        while not spy.count_publishers(topics.SCENE_OBJECTS) or not spy.count_publishers(topics.SIM_TRUTH):
+            time.sleep(0.1)
         for number in range(kills):
             with node("gh_data.node", bags=name) as recorder:
                 # DDS remembers a killed recorder's services for a while, so only a new status shows the next one up.

@@ -7,10 +7,9 @@ import argparse
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack
 from pathlib import Path
 
-from _graph import node, probe
+from _graph import node, probe, robot
 from rclpy.action import ActionClient
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_srvs.srv import Trigger
@@ -25,8 +24,6 @@ from gh_data.channels import episode_channels
 from gh_interfaces.action import RunPolicy
 from gh_lab.tables import markdown_table
 
-NODES = ("gh_sim.node", "gh_control.node", "gh_perception.scene.node", "gh_policy.node")
-
 
 def resident_megabytes(pid: int) -> float:
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6
@@ -37,11 +34,13 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10)
     duration, memory = 60 * parser.parse_args().minutes, []
     numbers, stored = defaultdict[str, dict[int, int]](dict), defaultdict[str, list[int]](list)
-    with tempfile.TemporaryDirectory() as folder, probe() as spy, ExitStack() as graph:
-        *_, recorder = (
-            *(graph.enter_context(node(module)) for module in NODES),
-            graph.enter_context(node("gh_data.node", bags=folder)),
-        )
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        probe() as spy,
+        robot(),
+        node("gh_policy.node"),
+        node("gh_data.node", bags=folder) as recorder,
+    ):
         group, queues = MutuallyExclusiveCallbackGroup(), {}
         for channel in episode_channels(load_robot()).values():
             queue = spy.create_subscription(

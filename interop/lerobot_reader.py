@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from lerobot.policies.act.configuration_act import ACTConfig
 from lerobot.policies.factory import make_policy, make_pre_post_processors
 
 CHUNK = 8
+open_set = partial(LeRobotDataset, "local/ghosthands", video_backend="pyav")  # The default one needs FFmpeg.
 
 
 def compare(root: Path) -> None:
     manifest = json.loads((root / "meta/ghosthands.json").read_text())
-    dataset, rows = LeRobotDataset("local/ghosthands", root), pq.read_table(root / "data/chunk-000/file-000.parquet")
+    dataset, rows = open_set(root), pq.read_table(root / "data/chunk-000/file-000.parquet")
     lengths = [episode["frames"] for episode in manifest["episodes"]]
     assert (dataset.num_episodes, len(dataset)) == (len(lengths), sum(lengths))
     assert list(dataset.meta.episodes["length"]) == lengths
@@ -34,7 +36,7 @@ def compare(root: Path) -> None:
 
 
 def train(root: Path) -> None:
-    dataset = LeRobotDataset("local/ghosthands", root, delta_timestamps={"action": [i / 10 for i in range(CHUNK)]})
+    dataset = open_set(root, delta_timestamps={"action": [i / 10 for i in range(CHUNK)]})
     config = ACTConfig(chunk_size=CHUNK, n_action_steps=CHUNK, device="cpu", pretrained_backbone_weights=None)
     policy = make_policy(config, dataset.meta)
     prepare, _ = make_pre_post_processors(config, dataset_stats=dataset.meta.stats)

@@ -14,6 +14,7 @@ from gh_core import topics
 from gh_core.errors import GhostHandsError
 from gh_core.ros.messages import header
 from gh_core.ros.node import RELIABLE, GraphNode, run_node
+from gh_core.state import OBSERVED
 from gh_data.bag.definitions import message_class
 from gh_data.channels import Channel, episode_channels
 from gh_data.recorder import Arrival, Recorder
@@ -22,6 +23,8 @@ from gh_interfaces.msg import RecorderStatus
 DRAIN_PERIOD = 0.1
 QUEUE = 300
 """Messages a topic: ten seconds at the control rate, for when the disk or the machine is busy."""
+DISCOVERY = 3.0
+"""The most seconds that it waits to hear the robot before it offers to record."""
 
 
 class _Polled(ReentrantCallbackGroup):  # type: ignore[misc]
@@ -45,6 +48,7 @@ class RecorderNode(GraphNode):
         self._polled = _Polled()
         channels = (channel for channel in episode_channels(robot).values() if webcam or channel.role != "webcam")
         self._queues = {channel.role: self._subscribe(channel) for channel in channels}
+        self._await_streams()
         self._statuses = self.create_publisher(RecorderStatus, topics.RECORDER_STATUS, RELIABLE)
         self.create_service(Trigger, topics.RECORDER_START, partial(self._serve, self._recorder.start))
         self.create_service(Trigger, topics.RECORDER_KEEP, partial(self._serve, self._recorder.keep))
@@ -73,6 +77,13 @@ class RecorderNode(GraphNode):
         qos = QoSProfile(depth=QUEUE, reliability=reliability)
         kind = message_class(channel.type)
         return self.create_subscription(kind, channel.name, lambda _: None, qos, callback_group=self._polled, raw=True)
+
+    def _await_streams(self) -> None:
+        """Until a stream has been heard, its publisher may not know of this node, and an episode would start short."""
+        unheard, deadline = set(OBSERVED), time.monotonic() + DISCOVERY
+        while unheard and time.monotonic() < deadline:
+            time.sleep(DRAIN_PERIOD / 2)
+            unheard -= {arrival.role for arrival in self._arrivals()}
 
     def _arrivals(self) -> Iterator[Arrival]:
         for role, queue in self._queues.items():
