@@ -16,7 +16,7 @@ from std_srvs.srv import Trigger
 
 from gh_core import topics
 from gh_core.robot import load_robot
-from gh_core.ros.services import call
+from gh_core.ros.services import call, wait_for
 from gh_data.bag.definitions import header_stamp, message_class
 from gh_data.bag.reader import Bag
 from gh_data.bag.records import Record
@@ -59,8 +59,8 @@ def main() -> None:
 
         policy = ActionClient(spy, RunPolicy, topics.RUN_POLICY)
         policy.wait_for_server(60)
-        policy.send_goal_async(RunPolicy.Goal(time_limit=duration + 60))
         listen(5)
+        wait_for(policy.send_goal_async(RunPolicy.Goal(time_limit=duration + 60)), topics.RUN_POLICY, 10)
         call(spy.create_client(Trigger, topics.RECORDER_START), timeout=60)
         end = time.monotonic() + duration
         while time.monotonic() < end:
