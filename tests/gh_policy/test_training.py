@@ -68,6 +68,13 @@ def test_the_wide_mlp_has_the_grus_parameter_count():
     assert wide == pytest.approx(gru, rel=0.01)
 
 
+@pytest.mark.parametrize("name", ENCODERS)
+def test_a_true_yaw_is_encoded_like_the_cameras_which_is_modulo_a_quarter_turn(examples, name):
+    seen, encode = examples.train[0].observations[0], ENCODERS[name].encode
+    turned = replace(moved(seen, lambda pose: pose._replace(yaw=pose.yaw + np.pi / 2)), tool=seen.tool)
+    assert encode(turned, examples.task) == pytest.approx(encode(seen, examples.task), abs=1e-9)
+
+
 def test_the_egocentric_view_is_the_same_from_anywhere_and_mirrors_as_declared(examples):
     encoder = ENCODERS["egocentric"]
     for seen in examples.train[0].observations:

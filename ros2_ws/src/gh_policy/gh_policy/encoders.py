@@ -61,8 +61,11 @@ def _phase(angle: float, symmetry: int) -> list[float]:
     return [math.sin(symmetry * angle), math.cos(symmetry * angle)]
 
 
-def _absolute(observation: Observation, step: Step, _: Task) -> list[float]:
-    return [*observation.tool, *step.item.pose, step.goal.x, step.goal.y, step.goal.yaw, *_grip(observation, step)]
+def _absolute(observation: Observation, step: Step, task: Task) -> list[float]:
+    """A camera can tell a yaw only modulo the shape's symmetry, so a true one is reduced likewise."""
+    item, goal = step.item.pose, step.goal
+    yaw, goal_yaw = wrap(item.yaw, task.symmetry(step.item.name)), wrap(goal.yaw, task.symmetry(step.base.name))
+    return [*observation.tool, *item[:3], yaw, goal.x, goal.y, goal_yaw, *_grip(observation, step)]
 
 
 def _relative(observation: Observation, step: Step, task: Task) -> list[float]:

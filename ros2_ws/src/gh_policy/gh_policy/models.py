@@ -25,6 +25,8 @@ class Recipe:
     """An MLP's layers or, with a window, the GRU's one width."""
     window: int = 1
     """Frames seen at once."""
+    history_noise: float = 0.0
+    """Deviations of noise on the earlier frames, in training. Without it a GRU learns episodes by heart."""
     absolute_error: bool = False
     """L1 on the motion, not MSE: it keeps caring about the last millimetres."""
     steps: int = 12_000
@@ -35,7 +37,7 @@ class Recipe:
 RECIPES = {
     Model.ABSOLUTE: Recipe("absolute", (128, 128)),
     Model.RELATIVE: Recipe("relative", (128, 128)),
-    Model.RECURRENT: Recipe("relative", (96,), window=8),
+    Model.RECURRENT: Recipe("relative", (96,), window=8, history_noise=0.5, steps=6_000, learning_rate=2e-2),
     Model.WIDE: Recipe("relative", (171, 171)),  # 32,837 parameters to the GRU's 32,741.
     Model.EGOCENTRIC: Recipe("egocentric", (128, 128, 128), absolute_error=True, learning_rate=3e-3),
     Model.TACTILE: Recipe("tactile", (128, 128, 128), absolute_error=True, steps=8_000, learning_rate=3e-3),

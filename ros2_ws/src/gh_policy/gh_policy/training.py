@@ -83,8 +83,11 @@ def _fit(
     frames, actions = training
     for done in range(1, ROUNDS + 1):
         for batch in torch.randint(len(frames), (per_round, recipe.batch_size)):
+            inputs = frames[batch]
+            if recipe.history_noise:
+                inputs[:, :-1] += recipe.history_noise * torch.randn_like(inputs[:, :-1])
             optimiser.zero_grad()
-            torch.autograd.backward(_loss(network(frames[batch]), actions[batch], recipe))
+            torch.autograd.backward(_loss(network(inputs), actions[batch], recipe))
             nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT_NORM, foreach=True)
             optimiser.step()
             schedule.step()
