@@ -16,8 +16,8 @@ BLOCK = 6
 """Samples in each least-squares update."""
 PAYLOAD_MEMORY = 30
 """Samples. The estimate is the mean since the lift, and then of about this many."""
-PAYLOAD_JUMP = 0.04
-"""kg. A reading this far from the estimate starts it afresh."""
+PAYLOAD_JUMP = 0.02
+"""kg, four deviations of the sensor's noise. A reading this far from the estimate starts it afresh."""
 
 
 class ModelServo:
