@@ -69,11 +69,13 @@ def test_it_learns_each_task_in_order_rehearsing_an_earlier_one():
     assert set(record.before.successes.values()) == {0}
     assert record.exam.successes == dict.fromkeys(TASKS, 20)
     rounds = [batch for batch in batches if batch[0].learning]
-    for batch, played in zip(rounds, record.rounds, strict=True):
+    lessons = [played.stage for played in record.rounds if played.stage in TASKS]
+    for batch, stage in zip(rounds, lessons, strict=False):
         *rehearsed, last = tasks_of(batch)
-        if played.stage in TASKS:
-            assert len(batch) == 16 * (1 + len(rehearsed))
-            assert (last, len(rehearsed)) == (played.stage, min(TASKS.index(last), 1))
+        assert len(batch) == 16 * (1 + len(rehearsed))
+        assert (last, len(rehearsed)) == (stage, min(TASKS.index(last), 1))
+    assert [tasks_of(batch) for batch in rounds[-2:]] == [["place", "stack", "peg"], ["tower"]]
+    assert record.rounds[-1].test.successes == dict.fromkeys(TASKS, 20)
     assert list(dict.fromkeys(played.stage for played in record.rounds)) == [*TASKS, "consolidation"]
 
 
@@ -81,9 +83,10 @@ def test_tests_are_frozen_and_no_layout_serves_twice():
     record, batches = practise()
     *tests, exam = [batch for batch in batches if not batch[0].learning]
     assert all(one.seed in seeds.TRAINING for batch in batches if batch[0].learning for one in batch)
-    layouts = [seed for batch in tests for seed in {one.seed for one in batch}]
-    assert len(set(layouts)) == len(layouts) == 20 * len(tests)
-    assert set(layouts) <= set(seeds.VALIDATION) & set(record.layouts)
+    trials = [(one.task.name, one.seed) for batch in tests for one in batch]
+    layouts = {seed for _, seed in trials}
+    assert (len(set(trials)), len(layouts)) == (len(trials), 20 * (1 + len(record.rounds)))
+    assert layouts <= set(seeds.VALIDATION) & set(record.layouts)
     assert min(one.seed for one in exam) >= seeds.FIRST_TEST
     practised = sum(len(batch) for batch in batches if batch[0].learning)
     assert record.motor_model.moments[0][0] == practised
@@ -97,6 +100,12 @@ def test_a_task_that_cannot_be_learned_is_reported_and_the_rest_goes_on():
     record, _ = practise(needs={**NEEDS, "tower": lambda _: False})
     assert (record.attempts()["tower"], record.exam.successes["tower"]) == (16 * MAX_ROUNDS, 0)
     assert [status.passed for status in record.statuses()] == [True, True, False, True, False, False]
+
+
+def test_a_failing_peg_ends_every_check_but_the_last():
+    record, _ = practise(needs={**NEEDS, "peg": lambda _: False})
+    *early, last = (tuple(played.test.successes) for played in record.rounds_of("consolidation"))
+    assert (set(early), last) == ({("peg",)}, TASKS)
 
 
 def test_the_ablations_leave_their_part_out():

@@ -7,18 +7,28 @@ import numpy as np
 
 from gh_control.motor_model import Experience, SavedExperience
 from gh_core import seeds
+from gh_core.poses import Array
 from gh_core.robot import Robot
 from gh_core.tasks import load_task
 from gh_lab.practice.ablations import Ablation
 from gh_lab.practice.attempts import Attempt, Report
-from gh_lab.practice.record import CANDIDATES, CONSOLIDATION, LAYOUTS, TASKS, Record, Round, Test
-from gh_lab.practice.search import Distribution
+from gh_lab.practice.record import (
+    CANDIDATES,
+    CONSOLIDATION,
+    LAYOUTS,
+    MAX_CONSOLIDATION_ROUNDS,
+    TASKS,
+    Record,
+    Round,
+    Test,
+)
+from gh_lab.practice.search import ELITES, Distribution
 from gh_policy.skill.parameters import SEARCH, SkillParameters
 
 TESTS = seeds.VALIDATION[2_000:5_000]
 CHECKS = seeds.VALIDATION[5_000:6_000]
 """Tests and consolidation's checks steer the practice, so their layouts are validation ones. None is used twice."""
-EXTRA_PEGS = 4
+PEGS = 5
 """In consolidation. The peg is quick, and on one layout a poor search often finds the hole by luck."""
 UNTESTED = 0.4
 """The failure rate to assume for a new stage."""
@@ -43,6 +53,26 @@ class Curriculum:
         random = np.random.default_rng([self.record.plan.seed, len(self.record.rounds)])
         distribution, names = self._starting_point(stage), self._tasks_in_round(stage)
         candidates = distribution.draw(CANDIDATES, random)
+        successes, merits = self._practise(stage, names, candidates, random)
+        if (
+            stage == CONSOLIDATION
+        ):  # A tower costs as much as all the rest, so only those who could be elites build one.
+            leaders = np.argsort(-successes - merits, kind="stable")[:ELITES]
+            leaders = leaders[successes[leaders] == successes.max()]
+            successes[leaders] += self._practise(stage, ["tower"], candidates[leaders], random)[0]
+        distribution = distribution.refit(candidates, (successes + merits).tolist(), () if "peg" in names else SEARCH)
+        if stage == CONSOLIDATION:
+            test = self._check(distribution)
+        else:
+            test = self._test([stage], distribution, self._unused(TESTS), "Testing")
+        flawless = int((successes == len(names) + (stage == CONSOLIDATION)).sum())
+        result = Round(stage=stage, successes=flawless, distribution=distribution, test=test)
+        self._note(rounds=(*self.record.rounds, result))
+
+    def _practise(
+        self, stage: str, names: Sequence[str], candidates: Array, random: np.random.Generator
+    ) -> tuple[Array, Array]:
+        """Each candidate's count of successes, and its mean merit."""
         attempts = [
             Attempt(
                 self._tasks[name],
@@ -59,15 +89,17 @@ class Curriculum:
         if experience := self._experience():
             gained = sum((report.gained for report in reports if report.gained), experience)
             self._note(motor_model=SavedExperience.of(gained, self._robot))
-        successes, merits = np.reshape([report[:2] for report in reports], (len(names), CANDIDATES, 2)).T
-        scores = successes.sum(axis=1) + merits.mean(axis=1)
-        distribution = distribution.refit(candidates, scores.tolist(), () if "peg" in names else SEARCH)
-        if stage == CONSOLIDATION:
-            test = self._test(TASKS, distribution, self._unused(CHECKS), "Checking")
-        else:
-            test = self._test([stage], distribution, self._unused(TESTS), "Testing")
-        result = Round(stage=stage, successes=int(successes.all(axis=1).sum()), distribution=distribution, test=test)
-        self._note(rounds=(*self.record.rounds, result))
+        successes, merits = np.reshape([report[:2] for report in reports], (len(names), -1, 2)).T
+        return successes.sum(axis=1), merits.mean(axis=1)
+
+    def _check(self, distribution: Distribution) -> Test:
+        """The peg comes first, since it is quick and fails most. One failure there ends any check but the last."""
+        layouts = self._unused(CHECKS)
+        peg = self._test(["peg"], distribution, layouts, "Checking")
+        if peg.successes["peg"] < LAYOUTS and len(self.record.rounds_of(CONSOLIDATION)) + 1 < MAX_CONSOLIDATION_ROUNDS:
+            return peg
+        rest = self._test(TASKS[:-1], distribution, layouts, "Checking")
+        return rest.model_copy(update={"successes": rest.successes | peg.successes})
 
     def _starting_point(self, stage: str) -> Distribution:
         record = self.record
@@ -80,7 +112,7 @@ class Curriculum:
     def _tasks_in_round(self, stage: str) -> Sequence[str]:
         """All candidates of a round rehearse the same task, so that their scores compare. The latest comes first."""
         if stage == CONSOLIDATION:
-            return (*TASKS, *["peg"] * EXTRA_PEGS)
+            return ["place", "stack", *["peg"] * PEGS]
         earlier = TASKS[: TASKS.index(stage)][::-1]
         if not earlier or Ablation.REHEARSAL in self.record.plan.without:
             return [stage]

@@ -17,7 +17,7 @@ LAYOUTS = 20
 """In each test, of each task."""
 PASS = 17
 MAX_ROUNDS = 30
-MAX_CONSOLIDATION_ROUNDS = 8
+MAX_CONSOLIDATION_ROUNDS = 10
 
 
 class Plan(Settings):
