@@ -1,4 +1,4 @@
-"""One long episode of the live graph, driven by a policy: messages published against stored, and the recorder's memory.
+"""One long episode of the live graph at rest: messages published against stored, and the recorder's memory.
 
 What was published is told by the publishers' own sequence numbers, which a second subscriber reads.
 """
@@ -10,18 +10,16 @@ from collections import defaultdict
 from pathlib import Path
 
 from _graph import node, probe, robot
-from rclpy.action import ActionClient
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_srvs.srv import Trigger
 
 from gh_core import topics
 from gh_core.robot import load_robot
-from gh_core.ros.services import call, wait_for
+from gh_core.ros.services import call
 from gh_data.bag.definitions import header_stamp, message_class
 from gh_data.bag.reader import Bag
 from gh_data.bag.records import Record
 from gh_data.channels import episode_channels
-from gh_interfaces.action import RunPolicy
 from gh_lab.tables import markdown_table
 
 
@@ -38,7 +36,6 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         probe() as spy,
         robot(),
-        node("gh_policy.node"),
         node("gh_data.node", bags=folder) as recorder,
     ):
         group, queues = MutuallyExclusiveCallbackGroup(), {}
@@ -57,10 +54,7 @@ def main() -> None:
                         stamp = header_stamp(Record(topic, 0, taken[0]))
                         numbers[topic.name][stamp] = taken[1]["publication_sequence_number"]
 
-        policy = ActionClient(spy, RunPolicy, topics.RUN_POLICY)
-        policy.wait_for_server(60)
         listen(5)
-        wait_for(policy.send_goal_async(RunPolicy.Goal(time_limit=duration + 60)), topics.RUN_POLICY, 10)
         call(spy.create_client(Trigger, topics.RECORDER_START), timeout=60)
         end = time.monotonic() + duration
         while time.monotonic() < end:
