@@ -48,7 +48,8 @@ class RecorderNode(GraphNode):
         self._polled = _Polled()
         channels = (channel for channel in episode_channels(robot).values() if webcam or channel.role != "webcam")
         self._queues = {channel.role: self._subscribe(channel) for channel in channels}
-        self._await_streams()
+        if not record:  # Which takes everything from the first message on.
+            self._await_streams()
         self._statuses = self.create_publisher(RecorderStatus, topics.RECORDER_STATUS, RELIABLE)
         self.create_service(Trigger, topics.RECORDER_START, partial(self._serve, self._recorder.start))
         self.create_service(Trigger, topics.RECORDER_KEEP, partial(self._serve, self._recorder.keep))
