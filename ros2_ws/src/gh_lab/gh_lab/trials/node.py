@@ -12,11 +12,11 @@ from gh_core import topics
 from gh_core.clock import seconds
 from gh_core.errors import GhostHandsError
 from gh_core.ros.interfaces import truth_from_message
-from gh_core.ros.node import GraphNode
+from gh_core.ros.node import GraphNode, Mailbox
 from gh_core.ros.services import EpisodeReset, wait_for
 from gh_core.state import Truth
 from gh_interfaces.action import RunPolicy
-from gh_interfaces.msg import SimTruth
+from gh_interfaces.msg import SimTruth, ToolCommand
 from gh_lab.scores import Rollout
 
 START_TIMEOUT = 90.0
@@ -34,11 +34,12 @@ class TrialsNode(GraphNode):
         self.lay_out = EpisodeReset(self)
         self._policy = ActionClient(self, RunPolicy, topics.RUN_POLICY)
         self.listen(SimTruth, topics.SIM_TRUTH, self._on_truth)
+        self._applied = Mailbox(self, ToolCommand, topics.COMMAND)
         self._finished: Future[None] = Future()
         self.create_timer(0.2, self._exit_when_finished)
 
     def begin(self, work: Callable[[], object]) -> None:
-        """`work` gets a thread of its own, once the policy and the simulator are there."""
+        """`work` gets a thread of its own, once the policy, the simulator and the controller are there."""
         threading.Thread(target=self._work, args=(work,), daemon=True).start()
 
     def run_policy(self, seed: int, time_limit: float, given_up: Callable[[], bool] = lambda: False) -> Rollout:
@@ -70,6 +71,8 @@ class TrialsNode(GraphNode):
             if not self._policy.wait_for_server(START_TIMEOUT):
                 raise GhostHandsError(f"Nothing offers the action {topics.RUN_POLICY}; is the policy node running?")
             _wait_until(lambda: self._truth is not None, START_TIMEOUT)
+            # The controller cannot go home until it has heard the arm, which is when it begins to publish.
+            _wait_until(lambda: bool(self._applied.take()), START_TIMEOUT)
             work()
         except Exception as error:  # noqa: BLE001  It is raised again on the spinning thread.
             self._finished.set_exception(error)
