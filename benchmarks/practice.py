@@ -35,7 +35,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=OUT / "practice")
     parser.add_argument("--seeds", type=int, nargs="*", default=[1, 3, 5, 7, 11, 13])
-    parser.add_argument("--ablation-seeds", type=int, nargs="*", default=[1, 3])
+    parser.add_argument("--ablation-seeds", type=int, nargs="*", default=[1])
     parser.add_argument("--live-episodes", type=int, default=5)
     options = parser.parse_args()
     rows = [practise(options.out, seed) for seed in options.seeds]
