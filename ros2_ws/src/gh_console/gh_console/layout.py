@@ -35,6 +35,10 @@ class Mode(StrEnum):
     CORRECT = "correct"
     REPLAY = "replay"
 
+    @property
+    def has_operator(self) -> bool:
+        return self in (Mode.TELEOP, Mode.CORRECT)
+
 
 _ADVICE = {
     Mode.TELEOP: advise_operator,
@@ -58,7 +62,7 @@ def parse_mode(text: str) -> Mode:
 def lay_out(
     server: LocalServer, controls: Controls, post: Post, mode: Mode, learner: Learner | None = None, *, mirrored: bool
 ) -> list[Part]:
-    gui, scene, drives = server.gui, server.scene, mode in (Mode.TELEOP, Mode.CORRECT)
+    gui, scene, drives = server.gui, server.scene, mode.has_operator
     set_up_page(server)
     set_stage(server)
     parts: list[Part] = [RobotModel(scene, controls.robot, lambda: controls.shown.joints), Guides(scene, controls)]

@@ -9,7 +9,7 @@ import cv2
 
 from gh_console.controls import Controls
 from gh_console.errands import Errands, Submit
-from gh_console.layout import Mode, lay_out, parse_mode
+from gh_console.layout import lay_out, parse_mode
 from gh_console.learning import Learner
 from gh_console.ros.feeds import Feeds
 from gh_console.ros.services import GraphServices
@@ -100,9 +100,7 @@ class ConsoleNode(GraphNode):
     def _count_viewers(self) -> None:
         controls, watched = self._controls, bool(self._server.get_clients())
         if watched and self._feeds is None:
-            self._feeds = Feeds(
-                self, controls.robot, controls.snapshot, with_operator=self._mode in (Mode.TELEOP, Mode.CORRECT)
-            )
+            self._feeds = Feeds(self, controls.robot, controls.snapshot, with_operator=self._mode.has_operator)
             self._draw_timer.reset()
         elif self._feeds and not watched:
             self._feeds.close()

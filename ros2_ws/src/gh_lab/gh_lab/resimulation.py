@@ -82,7 +82,7 @@ def _check(streams: StoredStreams, scenes: list[Scene], task: Task) -> None:
         raise GhostHandsError(f"its stamps span more than the limit of {seconds(MAX_DURATION):.0f} s.")
     poses = [
         *(item.pose for item in scenes[0].objects),
-        *(one.pose for role in roles[::2] for one in streams.all(role)),
+        *(one.pose for role in ("tool", "command") for one in streams.all(role)),
     ]
     if not all(math.isfinite(value) for pose in poses for value in pose):
         raise GhostHandsError("it holds a pose with NaN or infinity.")

@@ -54,9 +54,8 @@ class Curriculum:
         distribution, names = self._starting_point(stage), self._tasks_in_round(stage)
         candidates = distribution.draw(CANDIDATES, random)
         successes, merits = self._practise(stage, names, candidates, random)
-        if (
-            stage == CONSOLIDATION
-        ):  # A tower costs as much as all the rest, so only those who could be elites build one.
+        if stage == CONSOLIDATION:
+            # A tower costs as much as all the rest, so only those who could be elites build one.
             leaders = np.argsort(-successes - merits, kind="stable")[:ELITES]
             leaders = leaders[successes[leaders] == successes.max()]
             successes[leaders] += self._practise(stage, ["tower"], candidates[leaders], random)[0]
