@@ -64,7 +64,8 @@ class Amateur:
 
     def _fetch(self, step: Step) -> Script:
         name, height = step.item.name, self._task.objects[step.item.name].height
-        self._pinching = False
+        if self._pinching:  # Coming down on half-open fingers would flip a thin or a tall object over.
+            yield from self._pinch(False)
         aim = Pose(0, 0, self._task.grasp_height(self._task.goals[step.number]), 0)
         aim = aim.shifted(self._random.normal(0, MISJUDGEMENT))
         if self._random.random() < MISSED_GRASP:
