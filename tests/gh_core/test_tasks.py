@@ -25,6 +25,13 @@ def test_the_selector_moves_on_once_a_goal_is_met_and_let_go():
     assert (step.item.name, step.goal.z) == ("top", 0.062)
 
 
+def test_a_poor_glimpse_of_a_met_goal_does_not_end_the_next_carry():
+    glimpsed = ON_PAD._replace(yaw=0.6)
+    assert TWO_CUBES.current_step(scene("top", pad=PAD, cube=glimpsed, top=AWAY)).item.name == "top"
+    assert TWO_CUBES.current_step(scene(pad=PAD, cube=glimpsed, top=AWAY)).item.name == "cube"
+    assert TWO_CUBES.current_step(scene("top", pad=PAD, cube=AWAY, top=AWAY)).item.name == "cube"
+
+
 def test_there_is_no_step_until_both_objects_are_seen():
     assert PLACE.current_step(scene(cube=AWAY)) is None
 

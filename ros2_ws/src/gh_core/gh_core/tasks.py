@@ -163,9 +163,15 @@ class Task(Settings):
         """The first goal not yet met, or else the last."""
         step = None
         for number in range(len(self.goals)):
-            if (step := self.step(number, scene)) is None or not step.done:
+            if (step := self.step(number, scene)) is None or not (step.done or self._is_behind(step, scene)):
                 break
         return step
+
+    def _is_behind(self, step: Step, scene: Scene) -> bool:
+        """A far glimpse can make a met goal look unmet. That is no reason to drop what is in the gripper."""
+        later = {goal.move for goal in self.goals[step.number + 1 :]} - {step.item.name}
+        carrying = any(item.held and item.name in later for item in scene.objects)
+        return carrying and step.item.pose.planar_distance_to(step.goal) < self.objects[step.base.name].radius
 
     def way_to_go(self, step: Step, tool: Pose) -> Pose:
         """From the fingers to the object or, once it is held, from the object to its goal."""
