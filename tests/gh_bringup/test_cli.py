@@ -40,7 +40,8 @@ def test_help_imports_nothing_heavy():
     ("verb", "graph", "launch_only"), [(teleop, TELEOP, set()), (run, POLICY, {"results"}), (correct, CORRECT, set())]
 )
 def test_flags_match_the_launch_arguments(verb, graph, launch_only):
-    flags = {name: item.default for name, item in inspect.signature(verb).parameters.items() if name != "as_json"}
+    parameters = inspect.signature(verb).parameters
+    flags = {name: item.default for name, item in parameters.items() if name not in ("as_json", "subnet")}
     assert flags == {name: default for name, default in graph.defaults().items() if name not in launch_only}
 
 

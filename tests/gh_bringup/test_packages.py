@@ -12,13 +12,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gh_bringup.graphs import CORRECT, POLICY, REPLAY, TELEOP
+from gh_bringup.graphs import CALIBRATE, CORRECT, DISPLAY, POLICY, REPLAY, TELEOP
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "ros2_ws" / "src"
 PACKAGES = sorted(folder.name for folder in SOURCE.iterdir() if (folder / folder.name).is_dir())
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-NODES = [*TELEOP.nodes, *POLICY.nodes, *CORRECT.nodes, *REPLAY.nodes, TELEOP.roll_call()]
+NODES = [*TELEOP.nodes, *POLICY.nodes, *CORRECT.nodes, *REPLAY.nodes, *CALIBRATE.nodes, DISPLAY, TELEOP.roll_call()]
 ROS_NAME = re.compile(r"gh_\w+|\w+_(msgs|srvs|interfaces)|rosidl_\w+|ament_\w+|rclpy|launch|launch_ros")
 
 
@@ -36,7 +36,7 @@ def imports_of(package):
 def ros_needs(package):
     needs = set(filter(ROS_NAME.fullmatch, imports_of(package)))
     if package == "gh_bringup":
-        needs |= {"ros2launch", *(node.package for node in NODES)} - {package}
+        needs |= {"ros2launch", "robot_state_publisher", "rviz2", *(node.package for node in NODES)} - {package}
     return needs
 
 

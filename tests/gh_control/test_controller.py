@@ -100,7 +100,7 @@ def test_a_stop_holds_until_resumed():
     assert (later.source, later.pose, later.opening) == (Source.STOPPED, stopped.pose, 0.0)
     with pytest.raises(GhostHandsError, match="Resume first"):
         arm.controller.go_home()
-    arm.controller.resume()
+    arm.controller.resume(arm.now)
     assert arm.run(60, (Source.POINTER, FAR, 0.08)).pose == pytest.approx(FAR)
 
 

@@ -7,11 +7,13 @@
   <license>Apache-2.0</license>
 
   <!-- Libraries from pip are listed in the repository's pyproject.toml. -->
+  <exec_depend>control_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>gh_core</exec_depend>
   <exec_depend>gh_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>trajectory_msgs</exec_depend>
 

@@ -17,6 +17,7 @@
   <exec_depend>gh_sim</exec_depend>
   <exec_depend>gh_teleop</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 
   <export>

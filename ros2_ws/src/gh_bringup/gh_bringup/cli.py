@@ -22,6 +22,8 @@ VERBS = [
     "study",
     "practice",
     "hands",
+    "calibrate",
+    "doctor",
 ]
 
 # Plain help text: rich's takes longer to import than everything else together, and reads brackets as markup.

@@ -4,7 +4,7 @@ import json
 import shlex
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gh_core.seeds import CORRECTIONS, FIRST_TEST
@@ -25,6 +25,8 @@ class Argument(NamedTuple):
 
 ARGUMENTS = {
     "robot": Argument("gantry", "A shipped robot's name, or the path of a robot profile."),
+    "sim": Argument(True, "Simulate the robot. Without it, your own drivers must be running."),
+    "speed": Argument(0.0, "A share of the profile's speed limits. Default: all of them, or 0.25 on a real arm."),
     "task": Argument("place", "A shipped task's name, or the path of a task file."),
     "seed": Argument(0, "The first layout's seed."),
     "camera": Argument("0", "A webcam's number, a video file, an image topic, or none."),
@@ -33,13 +35,16 @@ ARGUMENTS = {
     "bags": Argument("bags", "The folder that episodes are saved in."),
     "record": Argument(False, "Start an episode at once, and keep it at exit."),
     "record_webcam": Argument(False, "Save the webcam's pictures in each episode too."),
-    "port": Argument(8080, "The console's port, on this machine only."),
+    "port": Argument(8080, "The console's port."),
+    "host": Argument(
+        "127.0.0.1", "The console's address. Any other opens it to a network, and needs GHOSTHANDS_TOKEN."
+    ),
     "browser": Argument(True, "Open the console in a browser."),
     "checkpoint": Argument("", "A checkpoint folder, or module:Class. Without one, the shipped policy runs."),
     "motor_model": Argument("", "A practised checkpoint, or its motor_model.json, for the simulator's servo to use."),
     "episodes": Argument(10, "How many layouts to try."),
     "first_seed": Argument(FIRST_TEST, "The first layout's seed."),
-    "results": Argument("", "A JSON file to write the scores to."),
+    "results": Argument("", "A JSON file to write the results to."),
     "bag": Argument("", "One episode: a rosbag2 folder, or an .mcap or .db3 file."),
     "rate": Argument(1.0, "Recorded seconds for each wall second."),
     "paused": Argument(False, "Start paused."),
@@ -84,6 +89,12 @@ class Graph:
         used = {*self.own_arguments, *(name for node in self.nodes for name in node.arguments)}
         return {name: self.own_defaults.get(name, item.default) for name, item in ARGUMENTS.items() if name in used}
 
+    def chosen_by(self, values: Values) -> "Graph":
+        """Without the simulator, the bridge to real drivers takes its place."""
+        if values.get("sim", True):
+            return self
+        return replace(self, nodes=tuple(BRIDGE if node.name == "sim" else node for node in self.nodes))
+
     def roll_call(self) -> NodeSpec:
         """A short-lived node that exits once all of these are up."""
         return NodeSpec("roll_call", "gh_bringup.node", fixed={"nodes": " ".join(node.name for node in self.nodes)})
@@ -93,7 +104,11 @@ class Graph:
 
 
 _WORLD = ("robot", "task")
-_CONTROLLER = NodeSpec("controller", "gh_control.node", ("robot",))
+_CONTROLLER = NodeSpec("controller", "gh_control.node", ("robot", "speed"))
+BRIDGE = NodeSpec("bridge", "gh_control.bridge.node", ("robot",))
+DISPLAY = NodeSpec("display", "gh_console.display.node", ("task", "mirrored"))
+"""The launch files add it for RViz."""
+_PAGE = (*_WORLD, "host", "port", "browser")
 _SCENE = NodeSpec("scene", "gh_perception.scene.node", _WORLD)
 
 _HAND = (
@@ -110,8 +125,7 @@ _POLICY_IN_SIMULATION = (
 
 def _operators_console(mode: str) -> NodeSpec:
     learn = shlex.join([sys.executable, "-P", "-m", "gh_bringup", "learn"])
-    arguments = (*_WORLD, "port", "browser", "mirrored")
-    return NodeSpec("console", "gh_console.node", arguments, {"mode": mode, "learn_command": learn})
+    return NodeSpec("console", "gh_console.node", (*_PAGE, "mirrored"), {"mode": mode, "learn_command": learn})
 
 
 TELEOP = Graph(
@@ -123,7 +137,7 @@ TELEOP = Graph(
         NodeSpec("recorder", "gh_data.node", (*_WORLD, "bags", "record", "record_webcam")),
         _operators_console("teleop"),
     ),
-    own_arguments=("duration",),
+    own_arguments=("sim", "duration"),
 )
 
 CORRECT = Graph(
@@ -131,18 +145,17 @@ CORRECT = Graph(
         *_POLICY_IN_SIMULATION,
         *_HAND,
         NodeSpec("recorder", "gh_data.node", (*_WORLD, "bags", "record_webcam")),
-        NodeSpec("coach", "gh_lab.coach.node", ("task", "episodes", "first_seed"), finishes=True),
+        NodeSpec("coach", "gh_lab.coach.node", (*_WORLD, "episodes", "first_seed"), finishes=True),
         _operators_console("correct"),
     ),
+    own_arguments=("sim",),
     own_defaults={"first_seed": CORRECTIONS.start},
 )
 
 REPLAY = Graph(
     (
         NodeSpec("player", "gh_data.player.node", ("robot", "bag", "rate", "paused", "loop"), finishes=True),
-        NodeSpec(
-            "console", "gh_console.node", (*_WORLD, "port", "browser", "bag", "rate", "paused"), {"mode": "replay"}
-        ),
+        NodeSpec("console", "gh_console.node", (*_PAGE, "bag", "rate", "paused"), {"mode": "replay"}),
     )
 )
 
@@ -151,6 +164,17 @@ POLICY = Graph(
     (
         *_POLICY_IN_SIMULATION,
         NodeSpec("referee", "gh_lab.node", (*_WORLD, *_TRIALS), finishes=True),
-        NodeSpec("console", "gh_console.node", (*_WORLD, "port", "browser"), {"mode": "policy"}),
+        NodeSpec("console", "gh_console.node", _PAGE, {"mode": "policy"}),
+    ),
+    own_arguments=("sim",),
+)
+
+CALIBRATE = Graph(
+    (
+        BRIDGE,
+        _CONTROLLER,
+        _SCENE,
+        NodeSpec("calibrator", "gh_lab.calibrator.node", (*_WORLD, "results"), finishes=True),
+        NodeSpec("console", "gh_console.node", _PAGE, {"mode": "calibrate"}),
     )
 )

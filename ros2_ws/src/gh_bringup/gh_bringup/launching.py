@@ -1,15 +1,24 @@
-"""A graph as actions for ROS's `launch`. Only the launch files import this, since a pip install has no `launch`."""
+"""A graph as actions for ROS's `launch`.
 
+Only the launch files import this, since a pip install has no `launch`. It imports no pip package, since a system ROS
+has none of those.
+"""
+
+import json
+import subprocess
+from dataclasses import replace
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown, TimerAction
 from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+from launch_ros.substitutions import ExecutableInPackage
 
-from gh_bringup import preflight
-from gh_bringup.graphs import ARGUMENTS, NODE_ENVIRONMENT, Graph, NodeSpec, Values
-from gh_bringup.launch_arguments import from_text, to_text
+from gh_bringup.graphs import ARGUMENTS, DISPLAY, NODE_ENVIRONMENT, Graph, NodeSpec, Values
+from gh_bringup.launch_arguments import from_text, to_boolean, to_text
 from gh_bringup.processes import GRACE, death_notice
+from gh_core.errors import GhostHandsError
 
 
 def launch_description(graph: Graph) -> LaunchDescription:
@@ -18,13 +27,17 @@ def launch_description(graph: Graph) -> LaunchDescription:
         for name, default in graph.defaults().items()
     ]
     namespace = DeclareLaunchArgument("namespace", default_value="", description="A namespace for every node.")
-    return LaunchDescription([*declarations, namespace, OpaqueFunction(function=_nodes, args=[graph])])
+    rviz = DeclareLaunchArgument("rviz", default_value="false", description="Start RViz and robot_state_publisher.")
+    return LaunchDescription([*declarations, namespace, rviz, OpaqueFunction(function=_nodes, args=[graph])])
 
 
 def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
     given = context.launch_configurations
     values = {name: from_text(name, given[name]) for name in graph.defaults()}
-    preflight.check(values)
+    stock = _prepare(context, values)
+    graph = graph.chosen_by(values)
+    if rviz := to_boolean("rviz", given["rviz"]):
+        graph, values = replace(graph, nodes=(*graph.nodes, DISPLAY)), {"mirrored": False, **values}
     roll_call = graph.roll_call()
 
     def action(node: NodeSpec) -> Node:
@@ -49,7 +62,27 @@ def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
             on_exit=on_exit,
         )
 
-    return [action(node) for node in (*graph.nodes, roll_call)]
+    # RViz only looks on, so closing it stops nothing.
+    onlookers = [_stock_node(node, given["namespace"] or None) for node in stock] if rviz else []
+    return [*map(action, (*graph.nodes, roll_call)), *onlookers]
+
+
+def _prepare(context: LaunchContext, values: Values) -> Any:
+    program = ExecutableInPackage("prepare", "gh_bringup").perform(context)
+    done = subprocess.run([program], input=json.dumps(values), capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise GhostHandsError(done.stderr.strip())
+    return json.loads(done.stdout)
+
+
+def _stock_node(node: dict[str, Any], namespace: str | None) -> Node:
+    """Parameters are given their types, or launch would read a URDF as YAML."""
+    parameters = [
+        {name: ParameterValue(value, value_type=type(value)) for name, value in group.items()}
+        for group in node.get("parameters", ())
+    ]
+    remappings = list(map(tuple, node["remappings"]))
+    return Node(**{**node, "parameters": parameters, "remappings": remappings}, namespace=namespace, output="log")
 
 
 def _once_ready(graph: Graph, values: Values) -> list[Any]:

@@ -23,6 +23,12 @@ BagsOption = Annotated[str, graph_option("bags", "DIR")]
 RecordWebcamOption = Annotated[bool, graph_option("record_webcam")]
 CheckpointArgument = Annotated[str, typer.Argument(help=ARGUMENTS["checkpoint"].help, show_default=False)]
 MotorModelOption = Annotated[str, graph_option("motor_model", "DIR|FILE")]
+SimOption = Annotated[bool, typer.Option("--sim/--no-sim", help=ARGUMENTS["sim"].help)]
+SpeedOption = Annotated[float, graph_option("speed", "SHARE")]
+SubnetOption = Annotated[
+    bool, typer.Option("--subnet", help="Talk to ROS nodes on other machines too. Any of them can then drive the arm.")
+]
+HostOption = Annotated[str, graph_option("host", "ADDRESS")]
 PortOption = Annotated[int, graph_option("port", "N")]
 BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help=ARGUMENTS["browser"].help)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout, and nothing else.")]

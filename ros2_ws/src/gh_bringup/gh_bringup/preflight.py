@@ -1,22 +1,23 @@
 """Refusing bad input before any node starts, so that its one line is not buried among theirs."""
 
-import errno
 import math
-import socket
 from pathlib import Path
 
 from gh_bringup.graphs import Values
 from gh_bringup.system import apt_line, missing_libraries
+from gh_console.web.guard import token_for
+from gh_console.web.sockets import listen
 from gh_control.motor_model import motor_model_for
 from gh_core.errors import GhostHandsError
-from gh_core.robot import load_robot
-from gh_core.tasks import load_task
+from gh_core.robot import Robot, load_robot
+from gh_core.tasks import Task, load_task
 
 _RANGES = {
     "port": (1, 65535),
     "seed": (0, 2**31 - 1),
     "first_seed": (0, 2**30),
     "episodes": (1, 100_000),
+    "speed": (0, 1),
     "rate": (0.01, 100),
     "duration": (0, math.inf),
 }
@@ -25,13 +26,14 @@ _RANGES = {
 def check(values: Values) -> None:
     for name, value in values.items():
         _check_value(name, value)
-    motor_model_for(
-        str(values.get("checkpoint", "")), str(values.get("motor_model", "")), load_robot(str(values["robot"]))
-    )
-    load_task(str(values["task"]))
-    _check_port(int(values["port"]))
+    robot, task = load_robot(str(values["robot"])), load_task(str(values["task"]))
+    motor_model_for(str(values.get("checkpoint", "")), str(values.get("motor_model", "")), robot)
+    token_for(str(values["host"]))
+    listen(str(values["host"]), int(values["port"])).close()
     if "bag" in values:
         _check_bag(str(values["bag"]))
+    else:
+        _check_arm(robot, task, simulated=bool(values.get("sim")))
     if "camera" in values:
         _check_camera(str(values["camera"]), str(values["hand_model"]))
 
@@ -50,12 +52,27 @@ def _check_value(name: str, value: object) -> None:
             raise GhostHandsError(f"{label} {value}: out of range. Give a number {wanted}.")
 
 
-def _check_port(port: int) -> None:
-    try:
-        socket.create_server(("127.0.0.1", port)).close()
-    except OSError as error:
-        cause = "in use by another program" if error.errno == errno.EADDRINUSE else "not open to this user"
-        raise GhostHandsError(f"Port {port}: {cause}. Give the console another port.") from error
+def _check_arm(robot: Robot, task: Task, *, simulated: bool) -> None:
+    if simulated and robot.drivers:
+        raise GhostHandsError(
+            f"{robot.name} is a real arm, since its profile has a `drivers` section. Add --no-sim, or sim:=false."
+        )
+    if not simulated and not robot.drivers:
+        raise GhostHandsError(
+            f"The profile of {robot.name} has no `drivers` section, which a real arm needs. Pass yours as the robot."
+        )
+    if robot.drivers:
+        from gh_control.kinematics import Kinematics
+
+        Kinematics(robot).in_tool_frame(robot.drivers.wrench_frame or robot.tool_frame, "drivers.wrench_frame")
+    if robot.drivers and robot.drivers.gripper == "action":
+        from gh_control.outlets import gripper_action
+
+        gripper_action()
+    if robot.sensors.segmentation is None:
+        from gh_perception.scene.colours import check_colours
+
+        check_colours(task)
 
 
 def _check_bag(text: str) -> None:

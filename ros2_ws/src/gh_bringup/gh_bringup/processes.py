@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterable
 
+from gh_bringup.discovery import discovery_range
 from gh_bringup.graphs import NODE_ENVIRONMENT, NodeSpec, Values
 
 Process = subprocess.Popen[bytes]
@@ -18,9 +19,10 @@ GRACE = 15.0
 
 _PR_SET_PDEATHSIG = 1
 _STDERR = 2
+_LOG_FORMAT = {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}"}
 
 
-def start(node: NodeSpec, values: Values) -> Process:
+def start(node: NodeSpec, values: Values, *, subnet: bool) -> Process:
     """Its stdout joins our stderr. Its own session keeps Ctrl-C away, which during imports would give a traceback."""
     prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
 
@@ -31,7 +33,7 @@ def start(node: NodeSpec, values: Values) -> Process:
 
     return subprocess.Popen(
         node.command_line(values),
-        env=_environment(),
+        env={**_LOG_FORMAT, **os.environ, **NODE_ENVIRONMENT, **discovery_range(subnet=subnet)},
         stdin=subprocess.DEVNULL,
         stdout=_STDERR,
         start_new_session=True,
@@ -66,9 +68,3 @@ def clean_shared_memory() -> None:
     path = os.pathsep.join([f"{sys.prefix}/bin", os.environ.get("PATH", "")])
     if tool := shutil.which("fastdds", path=path):
         subprocess.run([tool, "shm", "clean"], env={**os.environ, "PATH": path}, capture_output=True, check=False)
-
-
-def _environment() -> dict[str, str]:
-    # Sourcing ROS sets the range to SUBNET, so the variable's value is no sign of what the user wants.
-    local = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
-    return {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}", **os.environ, **NODE_ENVIRONMENT, **local}

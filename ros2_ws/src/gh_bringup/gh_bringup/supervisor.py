@@ -1,7 +1,6 @@
 """Runs a graph's nodes as processes, until one of them ends or the user stops them."""
 
 import math
-import os
 import signal
 import socket
 import sys
@@ -11,12 +10,13 @@ from contextlib import contextmanager
 from enum import IntEnum
 
 from gh_bringup import preflight, processes
+from gh_bringup.discovery import ros_domain
 from gh_bringup.graphs import Graph, NodeSpec, Values
 from gh_bringup.processes import Process
 from gh_core.errors import GhostHandsError
 
-POLL_PERIOD = 0.1
-MAX_DOMAIN = 232
+POLL_PERIOD = 0.01
+"""s. This much of the time from a node's death to the arm's halt is spent here."""
 
 
 class Ending(IntEnum):
@@ -29,20 +29,21 @@ class Ending(IntEnum):
     INTERRUPTED = 130
 
 
-def run_graph(graph: Graph, settings: Values) -> Ending:
+def run_graph(graph: Graph, settings: Values, *, subnet: bool = False) -> Ending:
     """Returns once no node is left. `settings` take the place of the graph's defaults."""
     values = {**graph.defaults(), **settings}
     with _only_graph_in_domain():
         preflight.check(values)
-        return supervise(graph, values)
+        return supervise(graph.chosen_by(values), values, subnet=subnet)
 
 
-def supervise(graph: Graph, values: Values) -> Ending:
+def supervise(graph: Graph, values: Values, *, subnet: bool = False) -> Ending:
     running: list[tuple[NodeSpec, Process]] = []
     with _stop_requests() as requests:
         try:
             for node in (*graph.nodes, graph.roll_call()):
-                running.append((node, processes.start(node, values)))  # noqa: PERF401  Kept if the next one fails.
+                process = processes.start(node, values, subnet=subnet)
+                running.append((node, process))  # At once, so that it is closed if the next one fails.
             ending = _watch(graph, running, float(values.get("duration", 0)) or math.inf, requests)
         finally:
             closed_cleanly = _close(running)
@@ -107,12 +108,10 @@ def _stop_requests() -> Iterator[list[int]]:
 @contextmanager
 def _only_graph_in_domain() -> Iterator[None]:
     """Two graphs would drive each other's arms. The claim is a socket's name, which the kernel frees at any exit."""
-    domain = os.environ.get("ROS_DOMAIN_ID") or "0"
-    if not (domain.isascii() and domain.isdigit() and len(domain) <= 3 and int(domain) <= MAX_DOMAIN):
-        raise GhostHandsError(f"ROS_DOMAIN_ID is {domain!r}. Unset it, or give a number from 0 to {MAX_DOMAIN}.")
+    domain = ros_domain()
     with socket.socket(socket.AF_UNIX) as claim:
         try:
-            claim.bind(f"\0ghosthands-domain-{int(domain)}")
+            claim.bind(f"\0ghosthands-domain-{domain}")
         except OSError as error:
             raise GhostHandsError(
                 f"GhostHands is already running in ROS domain {domain}. Stop it, or set another ROS_DOMAIN_ID."

@@ -36,6 +36,10 @@ def advise_operator(controls: Controls) -> Advice:
         then = "Keep it (K) or discard it (X); the next layout follows."
         otherwise = "Press R to record on a new layout, or N to practise on one."
         return Advice(_verdict(truth.outcome), then if flow.offered else otherwise, Tone.GOOD)
+    if controls.real and (step := controls.task.current_step(controls.snapshot.scene)) and step.done:
+        then = "Keep it as a success (K) or a failure (F), or discard it (X)."
+        otherwise = "Press N to go home, lay the objects out again, and press R to record."
+        return Advice("That looks done.", then if flow.recording else otherwise, Tone.GOOD)
     by_pointer = controls.snapshot.driver is Source.POINTER
     if hand and not by_pointer and hand.state in (TeleopState.CALIBRATING, TeleopState.CLUTCHED, TeleopState.HOLDING):
         return Advice(hand.advice, tone=Tone.WARN if hand.state is TeleopState.HOLDING else Tone.PLAIN)
@@ -50,6 +54,8 @@ def advise_spectator(controls: Controls) -> Advice:
         return urgent
     if truth and truth.outcome.success:
         return Advice(_verdict(truth.outcome), tone=Tone.GOOD)
+    if controls.snapshot.prompt:
+        return Advice(controls.snapshot.prompt)
     if controls.snapshot.driver is not Source.POLICY:
         return Advice("Waiting for the policy's next episode…")
     goal = controls.task.goals[0]
@@ -84,9 +90,8 @@ def advise_viewer(controls: Controls) -> Advice:
 
 def _urgent(controls: Controls) -> Advice | None:
     if controls.snapshot.driver is Source.STOPPED:
-        return Advice(
-            "Stopped. Press G to resume.", controls.notice or "The arm holds its pose and its grip.", Tone.BAD
-        )
+        detail = controls.snapshot.prompt or "The arm holds its pose and its grip."
+        return Advice("Stopped. Press G to resume.", controls.notice or detail, Tone.BAD)
     if controls.notice:
         return Advice(controls.notice, tone=Tone.WARN)
     if controls.snapshot.driver is None:

@@ -26,6 +26,8 @@ class Controls:
         self, robot: Robot, task: Task, services: Services, new_lane: Callable[[], Submit], clock: Callable[[], int]
     ) -> None:
         self.robot, self.task, self.clock = robot, task, clock
+        self.real = robot.drivers is not None
+        """Whether the arm is. The operator then lays out and judges, as the simulator otherwise does."""
         self.snapshot = Snapshot()
         self.pointer = PointerDriver(robot)
         self.flow = EpisodeFlow(services, new_lane(), clock, self._tell)
@@ -92,6 +94,9 @@ class Controls:
 
     def skip_layout(self) -> None:
         self._ordinary(self._services.skip_layout, self._tell)
+
+    def mark_trial(self, *, success: bool) -> None:
+        self._ordinary(partial(self._services.mark_trial, success), self._tell)
 
     def click(self, ray: Ray) -> None:
         scene, tool = self.snapshot.scene, self.snapshot.tool

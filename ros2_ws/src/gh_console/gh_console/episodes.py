@@ -4,15 +4,17 @@ from collections.abc import Callable
 from enum import Enum
 from functools import partial
 
-from gh_console.errands import Answer, Services, Submit
+from gh_console.errands import Answer, Job, Services, Submit
 from gh_console.snapshot import Snapshot
 
 
 class Stage(Enum):
     START = "Starting to record…"
+    SUCCEEDED = "Marking it as a success…"
+    FAILED = "Marking it as a failure…"
     KEEP = "Saving the episode…"
     DISCARD = "Discarding the episode…"
-    RESET = "Laying out the next scene…"
+    RESET = "Going home for the next layout…"
 
 
 class EpisodeFlow:
@@ -21,8 +23,10 @@ class EpisodeFlow:
     def __init__(
         self, services: Services, submit: Submit, clock: Callable[[], int], tell: Callable[[Answer], None]
     ) -> None:
-        self._jobs = {
+        self._jobs: dict[Stage, Job] = {
             Stage.START: services.start_recording,
+            Stage.SUCCEEDED: partial(services.mark_episode, True),
+            Stage.FAILED: partial(services.mark_episode, False),
             Stage.KEEP: services.keep,
             Stage.DISCARD: services.discard,
             Stage.RESET: services.reset,
@@ -63,6 +67,13 @@ class EpisodeFlow:
         else:
             self._finish(Stage.KEEP)
 
+    def keep_marked(self, *, success: bool) -> None:
+        """With the operator's verdict, where no simulator gives one."""
+        if self.recording:
+            self._begin(Stage.SUCCEEDED if success else Stage.FAILED, Stage.KEEP)
+        else:
+            self.keep()
+
     def discard(self) -> None:
         self._finish(Stage.DISCARD)
 
@@ -72,6 +83,13 @@ class EpisodeFlow:
             self._refuse("Keep (K) or discard (X) this episode first.")
         elif self.recording:
             self._begin(Stage.DISCARD, Stage.RESET, Stage.START)
+        else:
+            self._begin(Stage.RESET)
+
+    def go_home(self) -> None:
+        """Beside a real arm. Only the operator knows whether the open episode is a success, so it is never dropped."""
+        if self.recording:
+            self._refuse("Keep (K or F) or discard (X) this episode first.")
         else:
             self._begin(Stage.RESET)
 
@@ -102,6 +120,6 @@ class EpisodeFlow:
         self._last_change = self._clock()
         if stages[0] is Stage.RESET:
             self.solved = False
-        else:
+        elif stages[0] not in (Stage.SUCCEEDED, Stage.FAILED):
             self.recording, self._discarded = stages[0] is Stage.START, stages[0] is Stage.DISCARD
         self._run(stages[1:])

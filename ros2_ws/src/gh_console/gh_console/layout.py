@@ -12,6 +12,7 @@ from gh_console.panels.banner import Banner
 from gh_console.panels.cameras import WebcamPanel, WristPanel
 from gh_console.panels.correcting import CorrectingPanel
 from gh_console.panels.driving import DrivingPanel
+from gh_console.panels.judging import add_judging
 from gh_console.panels.learning import LearningPanel
 from gh_console.panels.player import PlayerPanel
 from gh_console.panels.problems import ProblemsPanel
@@ -34,6 +35,7 @@ class Mode(StrEnum):
     POLICY = "policy"
     CORRECT = "correct"
     REPLAY = "replay"
+    CALIBRATE = "calibrate"
 
     @property
     def has_operator(self) -> bool:
@@ -45,6 +47,7 @@ _ADVICE = {
     Mode.POLICY: advise_spectator,
     Mode.CORRECT: advise_corrector,
     Mode.REPLAY: advise_viewer,
+    Mode.CALIBRATE: advise_spectator,
 }
 
 
@@ -69,6 +72,8 @@ def lay_out(
     parts += [Objects(scene, controls, post, movable=mode is not Mode.REPLAY), Banner(gui, controls, _ADVICE[mode])]
     parts.append((PlayerPanel if mode is Mode.REPLAY else StopPanel)(gui, controls, post))
     parts += [StatusPanel(gui, controls), ProblemsPanel(gui, controls)]
+    if controls.real and mode in (Mode.POLICY, Mode.CORRECT):
+        add_judging(gui, controls, post, with_next=not drives)
     if drives:
         parts.append((RecordingPanel if mode is Mode.TELEOP else CorrectingPanel)(gui, controls, post))
         parts += [LearningPanel(gui, controls, post, learner)] if learner else []

@@ -15,6 +15,7 @@ from gh_console.ros.feeds import Feeds
 from gh_console.ros.services import GraphServices
 from gh_console.snapshot import Snapshot
 from gh_console.web.browser import open_browser
+from gh_console.web.guard import LOOPBACK
 from gh_console.web.server import LocalServer
 from gh_core import topics
 from gh_core.clock import CONTROL_RATE
@@ -33,10 +34,11 @@ class ConsoleNode(GraphNode):
     def __init__(self) -> None:
         super().__init__("console")
         robot, task = self.robot_parameter(), self.task_parameter()
-        port = self.parameter("port", 8080, "The page's port on 127.0.0.1; 0 takes any free one.")
+        port = self.parameter("port", 8080, "The page's port; 0 takes any free one.")
+        host = self.parameter("host", LOOPBACK, "The address to serve the page on. Any other needs GHOSTHANDS_TOKEN.")
         browser = self.parameter("browser", True, "Open the page in the default browser.")
         mirrored = self.parameter("mirrored", False, "The webcam's frames are already mirrored.")
-        self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, policy, correct or replay."))
+        self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, policy, correct, replay or calibrate."))
         learn = self.parameter("learn_command", "", "What the Learn button runs. Without it there is no button.")
         world = [f"--{name}={self.get_parameter(name).value}" for name in ("task", "robot")]
         self._learner = Learner(shlex.split(learn), world) if learn else None
@@ -53,16 +55,18 @@ class ConsoleNode(GraphNode):
         self._feeds: Feeds | None = None
         self._lanes: list[Errands] = []
         self._closed = False
-        self._controls = Controls(robot, task, GraphServices(self), self._new_lane, self.now)
+        self._controls = Controls(
+            robot, task, GraphServices(self, real=robot.drivers is not None), self._new_lane, self.now
+        )
         self._controls.paused = self.parameter("paused", False, "Whether the player starts paused.")
         self._controls.rate = self.parameter("rate", 1.0, "The rate that the player starts at.")
 
-        self._server = LocalServer(port)
+        self._server = LocalServer(port, host)
         self._parts = lay_out(self._server, self._controls, self._post, self._mode, self._learner, mirrored=mirrored)
         self._server.on_client_connect(lambda _: self._post(self._count_viewers))
         self._server.on_client_disconnect(lambda _: self._post(self._count_viewers))
         self.get_logger().info(f"Console: {self._server.url}")
-        if browser:
+        if browser and host == LOOPBACK:  # A token would show in the browser's command line.
             open_browser(self._server.url)
 
     def close(self) -> None:

@@ -41,6 +41,8 @@ class Snapshot:
     preview: Preview | None = None
     teleop: TeleopStatus | None = None
     recorder: RecorderStatus | None = None
+    prompt: str = ""
+    """What a procedure, such as a calibration, asks of the operator."""
     health: Health = field(default_factory=Health)
 
     @property

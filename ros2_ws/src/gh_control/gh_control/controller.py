@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from gh_control.admittance import Admittance
 from gh_control.arbiter import Arbiter
+from gh_control.guard import SENSOR_TIMEOUT, Guard
 from gh_control.kinematics import Kinematics
-from gh_control.limiter import MotionLimiter
+from gh_control.path import Path
 from gh_core.clock import CONTROL_RATE, nanoseconds, seconds
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Pose
@@ -14,7 +15,10 @@ from gh_core.robot import Robot
 from gh_core.state import Command, Joints, JointTarget, Source, ToolFrame, Wrench
 
 PERIOD = 1 / CONTROL_RATE
-JOINT_STATE_TIMEOUT = nanoseconds(0.5)
+SIMULATOR_TIMEOUT = nanoseconds(0.5)
+"""For joint states. A simulator that stalls stops its arm too, so it gets longer than a driver."""
+OVERRUN = 0.1
+"""rad or m beyond a joint's range. A reading further out is in the wrong unit, or of another robot."""
 HOME_TOLERANCE = 0.002
 """m from home, and rad from its yaw divided by ten."""
 LIFT_BEFORE_HOMING = 0.08
@@ -27,48 +31,80 @@ class _Arm:
 
     measured: ToolFrame
     heard: int
-    limiter: MotionLimiter
+    path: Path
     applied: Command
-    positions: tuple[float, ...]
 
 
 class Controller:
-    def __init__(self, robot: Robot, kinematics: Kinematics) -> None:
-        self._robot, self._kinematics = robot, kinematics
+    def __init__(self, robot: Robot, kinematics: Kinematics, speed: float = 1.0) -> None:
+        """`speed` is a share of the profile's speed limits."""
+        self._robot, self._kinematics, self._speed = robot, kinematics, speed
         self._arbiter = Arbiter(robot.limits.command_timeout)
         self._admittance = Admittance()
+        self._guard = Guard(robot, speed) if robot.drivers else None
         self._arm: _Arm | None = None
         self._waypoints: list[Pose] = []
-        self.wrench: Wrench | None = None
-        self.stopped = False
+        self._wrench: Wrench | None = None
+        self._retreat: Pose | None = None
+        self.armed = self._guard is None
+        """While this is false no target may reach the drivers, and the command follows the arm wherever it is."""
+        self.stopped = "" if self.armed else "Disarmed. Stand clear, then resume to let the arm move."
+        """Why, or nothing."""
 
     @property
     def homing(self) -> bool:
         return bool(self._waypoints)
 
-    def hears_joints(self, now: int) -> bool:
-        return self._arm is not None and now - self._arm.heard <= JOINT_STATE_TIMEOUT
+    @property
+    def at_rest(self) -> bool:
+        return self._arm is None or self._arm.path.at_rest
+
+    def problem(self, now: int) -> str:
+        blocked = self._arm is not None and self._arm.path.blocked
+        return self._silence(now) or self.stopped or "The arm cannot reach further that way." * blocked
 
     def sense(self, joints: Joints, now: int) -> ToolFrame:
-        if not all(map(math.isfinite, (*joints.positions, joints.opening))):
-            raise GhostHandsError("Ignored a joint state that holds NaN or infinity.")
+        self._check(joints)
         tool = ToolFrame(joints.stamp, self._kinematics.forward(joints.positions))
-        if self._arm is None:
+        if self._arm is None or not self.armed:
+            path = Path(self._robot.limits, self._kinematics, joints.positions, self._speed)
             held = Command(now, Source.HOLD, tool.pose, joints.opening, self._robot.gripper.default_force)
-            self._arm = _Arm(tool, now, MotionLimiter(self._robot.limits, tool.pose), held, joints.positions)
+            self._arm = _Arm(tool, now, path, self._arm.applied if self._arm else held)
         self._arm.measured, self._arm.heard = tool, now
+        if self._guard and (straying := self._guard.straying(self._arm.path.pose, tool.pose)):
+            self.stop(straying)
+            self.armed, self._retreat = False, None
         return tool
+
+    def feel(self, wrench: Wrench, now: int) -> None:
+        if not math.isfinite(sum(wrench.force)):
+            raise GhostHandsError("Ignored a wrench that holds NaN or infinity.")
+        self._wrench = wrench
+        if self._guard and self._arm:
+            self._guard.feel(wrench, now)
+            if not self.stopped and (overload := self._guard.overload()):
+                self.stop(overload)
+                self._retreat = self._arm.measured.pose  # The command is ahead of the arm, and would press on.
+
+    def see(self, now: int) -> None:
+        """A view has come from the wrist camera."""
+        if self._guard:
+            self._guard.saw = now
 
     def request(self, command: Command, now: int) -> None:
         self._arbiter.offer(command, now)
 
-    def stop(self) -> None:
+    def stop(self, reason: str = "Stopped.") -> None:
         """Brake and hold, grip included, until `resume`."""
-        self.stopped = True
+        self.stopped = self.stopped or reason
         self._waypoints.clear()
 
-    def resume(self) -> None:
-        self.stopped = False
+    def resume(self, now: int) -> None:
+        if self._guard:
+            if silence := self._silence(now):
+                raise GhostHandsError(silence)
+            self._guard.resume()
+        self.stopped, self.armed, self._retreat = "", True, None
         self._arbiter.clear()
 
     def go_home(self) -> None:
@@ -77,7 +113,7 @@ class Controller:
             raise GhostHandsError("The arm is stopped. Resume first.")
         if self._arm is None:
             raise GhostHandsError(f"No joint states have come on {self._robot.topics.joint_states} yet.")
-        here, home = self._arm.limiter.pose, self._robot.home
+        here, home = self._arm.path.pose, self._robot.home
         self._waypoints = [here._replace(z=max(here.z, min(here.z + LIFT_BEFORE_HOMING, home.z))), home]
 
     def step(self, now: int) -> tuple[Command, JointTarget] | None:
@@ -87,30 +123,43 @@ class Controller:
         dt = min(max(seconds(now - arm.applied.stamp), 1e-6), 2 * PERIOD)
         wanted = self._wanted(arm, now)
         if wanted is None:
+            arm.path.step(self._retreat, dt)
             source = Source.STOPPED if self.stopped else Source.HOLD
-            applied = replace(arm.applied, stamp=now, source=source, pose=arm.limiter.step(None, dt), origin=0)
+            applied = replace(arm.applied, stamp=now, source=source, pose=arm.path.pose, origin=0)
         else:
-            pose = arm.limiter.step(self._admittance.soften(wanted, self.wrench, dt), dt)
+            arm.path.step(self._admittance.soften(wanted, self._wrench, dt), dt)
             gripper = self._robot.gripper
             force = min(wanted.grip_force, gripper.max_force) if wanted.grip_force > 0 else gripper.default_force
             opening = min(max(wanted.opening, 0.0), gripper.max_opening)
-            applied = replace(wanted, stamp=now, pose=pose, opening=opening, grip_force=force)
-        if applied.pose != arm.applied.pose:
-            arm.positions = self._kinematics.inverse(applied.pose, arm.positions)
+            applied = replace(wanted, stamp=now, pose=arm.path.pose, opening=opening, grip_force=force)
         arm.applied = applied
-        return applied, JointTarget(now, arm.positions, PERIOD, applied.opening, applied.grip_force)
+        return applied, JointTarget(now, arm.path.positions, PERIOD, applied.opening, applied.grip_force)
+
+    def _check(self, joints: Joints) -> None:
+        if not all(map(math.isfinite, (*joints.positions, joints.opening))):
+            raise GhostHandsError("Ignored a joint state that holds NaN or infinity.")
+        for name, position, (low, high) in zip(
+            self._robot.joints, joints.positions, self._kinematics.ranges, strict=True
+        ):
+            if self._guard and not low - OVERRUN <= position <= high + OVERRUN:
+                raise GhostHandsError(f"Ignored a joint state: {name} is at {position:g}, outside {low:g} to {high:g}.")
+
+    def _silence(self, now: int) -> str:
+        """Going home needs no camera."""
+        if self._arm is None or now - self._arm.heard > (SENSOR_TIMEOUT if self._guard else SIMULATOR_TIMEOUT):
+            return f"No joint states on {self._robot.topics.joint_states}; holding."
+        return self._guard.silence(now, needs_view=not (self.homing or self.stopped)) if self._guard else ""
 
     def _wanted(self, arm: _Arm, now: int) -> Command | None:
-        if self.stopped or not self.hears_joints(now):
+        if self.stopped or self._silence(now):
             return None
         if not self._waypoints:
             return self._arbiter.choose(now)
         waypoint = self._robot.limits.clamp(self._waypoints[0])
         last = len(self._waypoints) == 1
-        here = arm.measured.pose if last else arm.limiter.pose
-        if max(here.distance_to(waypoint), abs(here.yaw - waypoint.yaw) / 10) < HOME_TOLERANCE and (
-            arm.limiter.at_rest or not last
-        ):
+        here = arm.measured.pose if last else arm.path.pose
+        there = max(here.distance_to(waypoint), abs(here.yaw - waypoint.yaw) / 10) < HOME_TOLERANCE
+        if (there and arm.path.at_rest and arm.path.is_level) if last else (there or arm.path.blocked):
             del self._waypoints[0]
             self._arbiter.clear()
         return Command(now, Source.HOME, waypoint, self._robot.gripper.max_opening)

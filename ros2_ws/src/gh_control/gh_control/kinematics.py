@@ -1,4 +1,4 @@
-"""Forward and inverse kinematics from the profile's URDF. Only its geometry and joint ranges are read."""
+"""Forward and inverse kinematics from the profile's URDF. Only its geometry and joint limits are read."""
 
 from collections.abc import Sequence
 
@@ -8,33 +8,57 @@ import pinocchio as pin
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Array, Pose, Transform, tool_transform
 from gh_core.robot import Robot
+from gh_core.urdf import placed_urdf
 
 DAMPING = 1e-8
 """Keeps the least-squares step finite where the Jacobian loses rank."""
+MAX_STEP = 0.5
+"""rad or m. A longer step is a sign of a singularity, and is taken again with damping."""
 TOLERANCE = 1e-5
 MAX_ITERATIONS = 20
 STOP_MARGIN = 0.005
+LEANING = 0.5
+"""How far spare joints move toward the posture, as a share of the motion that the tool needs."""
+DEFAULT_SPEED = 1.0
+"""rad/s or m/s, for a joint whose URDF gives none."""
 
 
 class Kinematics:
     def __init__(self, robot: Robot) -> None:
         try:
-            model = pin.buildModelFromUrdf(str(robot.urdf))
+            model = pin.buildModelFromXML(placed_urdf(robot))
         except (ValueError, RuntimeError) as error:
             raise GhostHandsError(f"{robot.urdf}: not a valid URDF.") from error
         names = list(model.names)[1:]
         if missing := [name for name in (*robot.joints, robot.gripper.joint) if name not in names]:
             raise GhostHandsError(f"{robot.urdf} has no joint {missing[0]!r}. Choose from: {', '.join(names)}.")
-        if not model.existFrame(robot.tool_frame):
-            raise GhostHandsError(f"{robot.urdf} has no link {robot.tool_frame!r}; set tool_frame in the profile.")
+        self._urdf = robot.urdf
         locked = [model.getJointId(name) for name in names if name not in robot.joints]
         self._model = pin.buildReducedModel(model, locked, pin.neutral(model))
         if tuple(self._model.names)[1:] != robot.joints or self._model.nq != len(robot.joints):
             raise GhostHandsError(f"Robot {robot.name}: list joints from base to tool, each revolute or prismatic.")
         self._data = self._model.createData()
-        self._frame = self._model.getFrameId(robot.tool_frame)
+        self._frame = self._link_on_last_joint(robot.tool_frame, "tool_frame")
         self._lower, self._upper = self._model.lowerPositionLimit, self._model.upperPositionLimit
         self._damping = DAMPING * np.eye(len(robot.joints))
+        self._posture = np.array(robot.posture) if len(robot.posture) > 6 else None
+        self.ranges = list(zip(self._lower.tolist(), self._upper.tolist(), strict=True))
+        self.speeds = [speed or DEFAULT_SPEED for speed in self._model.velocityLimit.tolist()]
+
+    def _link_on_last_joint(self, name: str, key: str) -> int:
+        model = self._model
+        links = [frame.name for frame in model.frames if frame.type == pin.BODY and frame.parentJoint == model.nv]
+        if name not in links:
+            raise GhostHandsError(
+                f"{self._urdf} has no link {name!r} beyond the last joint; set {key} to one of: {', '.join(links)}."
+            )
+        return int(model.getFrameId(name, pin.BODY))
+
+    def in_tool_frame(self, link: str, key: str) -> Transform:
+        """`key` is the profile's, for the error."""
+        frames = self._model.frames
+        relative = frames[self._frame].placement.inverse() * frames[self._link_on_last_joint(link, key)].placement
+        return np.array(relative.homogeneous)
 
     def forward(self, positions: Sequence[float]) -> Transform:
         pin.forwardKinematics(self._model, self._data, np.array(positions))
@@ -52,16 +76,33 @@ class Kinematics:
 
     def inverse(self, pose: Pose, start: Sequence[float]) -> tuple[float, ...]:
         """The joint positions nearest `start` that reach `pose`, or come as close as the joints' ranges allow."""
-        goal, positions = tool_transform(pose), np.array(start)
-        model, data, frame = self._model, self._data, self._frame
+        return self.solve(tool_transform(pose), start)[0]
+
+    def solve(self, goal: Transform, start: Sequence[float]) -> tuple[tuple[float, ...], float]:
+        """As `inverse`, with what is left of the way, in metres and radians together."""
+        model, data, frame, positions = self._model, self._data, self._frame, np.array(start)
         error = np.empty(6)
-        for _ in range(MAX_ITERATIONS):
+        for iteration in range(MAX_ITERATIONS + 1):
             # This places the frame as well.
             jacobian = pin.computeFrameJacobian(model, data, positions, frame, pin.LOCAL_WORLD_ALIGNED)
             current = data.oMf[frame].homogeneous
             error[:3], error[3:] = goal[:3, 3] - current[:3, 3], pin.log3(goal[:3, :3] @ current[:3, :3].T)
-            if error @ error < TOLERANCE**2:
+            if (left := float(error @ error)) < TOLERANCE**2 or iteration == MAX_ITERATIONS:
                 break
-            step = np.linalg.solve(jacobian.T @ jacobian + self._damping, error @ jacobian)
+            step = self._step(jacobian, error, positions, lean=not iteration)
             positions = np.minimum(np.maximum(positions + step, self._lower), self._upper)
-        return tuple(positions.tolist())
+        return tuple(positions.tolist()), left**0.5
+
+    def _step(self, jacobian: Array, error: Array, positions: Array, *, lean: bool) -> Array:
+        square = jacobian.T @ jacobian + self._damping
+        step = np.linalg.solve(square, error @ jacobian)
+        if len(step) > 6 and (stuck := np.where(step > 0, positions >= self._upper, positions <= self._lower)).any():
+            jacobian = jacobian * ~stuck  # The other joints can make up for one that is at its stop.
+            square = jacobian.T @ jacobian + self._damping
+            step = np.linalg.solve(square, error @ jacobian)
+        if step @ step > MAX_STEP**2:
+            return np.linalg.solve(square + (error @ error + 1e-3) * np.eye(len(step)), error @ jacobian)
+        if lean and self._posture is not None:
+            idle = np.linalg.solve(square, DAMPING * (self._posture - positions))  # What moves the tool is taken out.
+            step += idle * min(LEANING * float(np.linalg.norm(step)), 1)
+        return step

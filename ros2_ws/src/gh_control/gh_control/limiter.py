@@ -18,6 +18,11 @@ class MotionLimiter:
     def at_rest(self) -> bool:
         return math.hypot(*self._velocity, *self._yaw_rate) < 1e-6
 
+    def hold_back(self, pose: Pose, before: Pose, dt: float) -> None:
+        """The last step, from `before`, got only as far as `pose`."""
+        *self._velocity, yaw_rate = ((now - then) / dt for now, then in zip(pose, before, strict=True))
+        self.pose, self._yaw_rate = pose, [yaw_rate]
+
     def step(self, target: Pose | None, dt: float) -> Pose:
         """Advance toward `target`, or brake if there is none."""
         limits, pose = self._limits, self.pose

@@ -1,23 +1,49 @@
 """A robot profile: a URDF and one YAML file with joints, limits, topic names and hand-eye calibration."""
 
+import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, model_validator
+import numpy as np
+from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Pose, Transform, make_transform
 from gh_core.settings import Settings, load_yaml, locate
+
+SHIPPED = Path(__file__).parent / "robots"
 
 Vector = tuple[float, float, float]
 
 
 class Gripper(Settings):
     joint: str
-    """The driven finger's joint. The opening is twice its position."""
+    """The driven one."""
     max_opening: PositiveFloat
     default_force: PositiveFloat
     max_force: PositiveFloat
+    travel: tuple[tuple[float, float], ...] = ()
+    """The joint's position and the opening there, from closed to open. By default the opening is twice the position."""
+
+    @model_validator(mode="after")
+    def _one_to_one(self) -> Self:
+        if self.travel:
+            positions, openings = np.diff(self.travel, axis=0).T
+            if not len(openings) or openings.min() <= 0 or positions.min() * positions.max() <= 0:
+                raise ValueError("travel lists two or more [position, opening] pairs, in order from closed to open")
+        return self
+
+    def opening_at(self, position: float) -> float:
+        if not self.travel:
+            return 2 * position
+        positions, openings = zip(*sorted(self.travel), strict=True)
+        return float(np.interp(position, positions, openings))
+
+    def position_for(self, opening: float) -> float:
+        if not self.travel:
+            return opening / 2
+        positions, openings = zip(*self.travel, strict=True)
+        return float(np.interp(opening, openings, positions))
 
 
 class Limits(Settings):
@@ -32,6 +58,8 @@ class Limits(Settings):
     yaw_speed: PositiveFloat
     yaw_acceleration: PositiveFloat
     command_timeout: PositiveFloat
+    force: PositiveFloat = 40.0
+    """At the wrist. More than this stops a real arm."""
 
     def clamp(self, pose: Pose) -> Pose:
         """The nearest pose inside the workspace."""
@@ -53,56 +81,128 @@ class ServoGains(Settings):
     """The most effort that the integral term may add."""
 
 
-class HandEye(Settings):
+class Mount(Settings):
+    xyz: Vector = (0.0, 0.0, 0.0)
+    rpy: Vector = (0.0, 0.0, 0.0)
+
+    def transform(self) -> Transform:
+        return make_transform(self.xyz, self.rpy)
+
+
+class HandEye(Mount):
     """The wrist camera's optical frame in the tool frame."""
 
     frame: str
     xyz: Vector
     rpy: Vector
 
-    def transform(self) -> Transform:
-        return make_transform(self.xyz, self.rpy)
+
+def _topic_name(name: str) -> str:
+    if not re.fullmatch(r"/?[A-Za-z_]\w{0,99}(/[A-Za-z_]\w{0,99}){0,20}", name, re.ASCII):
+        raise ValueError(f"{name!r} is no ROS name, which has letters, digits and underscores between slashes")
+    return name
 
 
-class DriverTopics(Settings):
-    joint_states: str = "joint_states"
-    wrench: str = "wrist/wrench"
-    depth: str = "wrist_camera/depth/image_raw"
-    colour: str = "wrist_camera/color/image_raw"
-    camera_info: str = "wrist_camera/depth/camera_info"
-    segmentation: str = "wrist_camera/segmentation"
-    arm_command: str = "arm_controller/joint_trajectory"
-    gripper_command: str = "gripper_controller/joint_trajectory"
+TopicName = Annotated[str, AfterValidator(_topic_name)]
+
+
+class SensorTopics(Settings):
+    """None says that the robot has no such sensor."""
+
+    joint_states: TopicName = "joint_states"
+    wrench: TopicName | None = "wrist/wrench"
+    depth: TopicName = "wrist_camera/depth/image_raw"
+    colour: TopicName = "wrist_camera/color/image_raw"
+    camera_info: TopicName = "wrist_camera/depth/camera_info"
+    segmentation: TopicName | None = "wrist_camera/segmentation"
+
+
+class DriverTopics(SensorTopics):
+    gripper_states: TopicName | None = None
+    """If the gripper's joint is not reported on `joint_states`."""
+    arm_command: TopicName = "arm_controller/joint_trajectory"
+    gripper_command: TopicName = "gripper_controller/joint_trajectory"
+
+
+BRIDGED = SensorTopics(
+    joint_states="bridge/joint_states",
+    wrench="bridge/wrench",
+    depth="bridge/depth",
+    colour="bridge/color",
+    camera_info="bridge/camera_info",
+    segmentation=None,
+)
+
+
+class Drivers(Settings):
+    """How real drivers take commands and report force."""
+
+    arm: Literal["trajectory", "forward"] = "trajectory"
+    arm_order: tuple[str, ...] = ()
+    """A forward controller's joints as it lists them, if that is not from base to tool."""
+    gripper: Literal["trajectory", "trajectory_with_effort", "forward", "action"] = "trajectory"
+    wrench_frame: str = ""
+    """The link along whose axes the force sensor reports. By default, the tool's."""
+    wrench_sign: Literal[1, -1] = 1
+    """-1 if it reports what the tool exerts, not what it feels."""
 
 
 class Robot(Settings):
     format_version: Literal[1] = 1
     name: str
     urdf: Path
+    base: Mount = Mount()
+    """The URDF's root link in the table frame."""
     tool_frame: str
     joints: tuple[str, ...] = Field(min_length=1)
     home: Pose
     """Where every episode starts. From here the wrist camera must see the whole table."""
+    posture: tuple[float, ...] = ()
+    """Joint positions near home. The simulator starts from them, and an arm with joints to spare leans toward them."""
     gripper: Gripper
     limits: Limits
-    servo: ServoGains
+    servo: ServoGains | None = None
+    """With it the simulator drives the joints by torque, and without it by position."""
     hand_eye: HandEye
     topics: DriverTopics = DriverTopics()
+    drivers: Drivers | None = None
+    """Makes it a real arm's profile, which starts disarmed and slow, and is never simulated."""
+
+    @property
+    def sensors(self) -> SensorTopics:
+        """What nodes listen to. Real drivers are heard through the bridge."""
+        if self.drivers is None:
+            return self.topics
+        return BRIDGED if self.topics.wrench else BRIDGED.model_copy(update={"wrench": None})
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        for key, gains in self.servo:
-            if len(gains) != len(self.joints):
-                raise ValueError(f"servo.{key} has {len(gains)} values for {len(self.joints)} joints")
+        listed = {f"servo.{key}": gains for key, gains in self.servo or ()} | {"posture": self.posture or self.joints}
+        for key, values in listed.items():
+            if len(values) != len(self.joints):
+                raise ValueError(f"{key} has {len(values)} values for {len(self.joints)} joints")
+        if self.drivers and sorted(self.drivers.arm_order or self.joints) != sorted(self.joints):
+            raise ValueError(f"drivers.arm_order must name each of {', '.join(self.joints)} once")
         if self.limits.clamp(self.home) != self.home:
             raise ValueError("home lies outside limits.lower, limits.upper or limits.yaw")
         return self
 
 
 def load_robot(name_or_path: str | Path = "gantry") -> Robot:
-    path = locate(name_or_path, Path(__file__).parent / "robots", "robot profile")
+    path = locate(name_or_path, SHIPPED, "robot profile")
     robot = load_yaml(path, Robot)
     urdf = (path.parent / robot.urdf.expanduser()).resolve()
     if not urdf.is_file():
         raise GhostHandsError(f"{path}: urdf: {urdf} does not exist. The path is relative to the profile.")
     return robot.model_copy(update={"urdf": urdf})
+
+
+def simulated_double(robot: Robot) -> Robot:
+    """What stands in for a real arm in simulation: the gantry, less the sensors that the arm lacks.
+
+    Policies see and move only the tool, so they carry over.
+    """
+    if robot.drivers is None:
+        return robot
+    topics = DriverTopics(segmentation=None) if robot.topics.wrench else DriverTopics(segmentation=None, wrench=None)
+    return load_robot().model_copy(update={"topics": topics})

@@ -71,6 +71,10 @@ class Wrench:
     torque: tuple[float, float, float]
 
 
+NO_WRENCH = Wrench(0, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+"""What is observed on an arm without a force sensor. It is never published."""
+
+
 @dataclass(frozen=True, slots=True)
 class ToolFrame:
     """Where the encoders put the point between the fingertips."""
@@ -106,8 +110,8 @@ class WristImages:
     intrinsics: Intrinsics
     depth: NDArray[np.float32]
     """Along the optical axis, m. NaN where there is no reading."""
-    segmentation: NDArray[np.uint8]
-    """0 for the table, the task's objects from 1 in the file's order, and `ROBOT_LABEL`."""
+    segmentation: NDArray[np.uint8] | None
+    """0 for the table, the task's objects from 1 in the file's order, and `ROBOT_LABEL`. Real cameras have none."""
     colour: NDArray[np.uint8] | None = None
     """RGB."""
 

@@ -7,7 +7,7 @@ from typing import cast
 from gh_core.clock import POLICY_PERIOD, SECOND, nanoseconds, seconds
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
-from gh_core.state import OBSERVED, Command, Observation, Source, Tick
+from gh_core.state import NO_WRENCH, OBSERVED, Command, Observation, Source, Tick
 from gh_core.streams import ObservationStreams
 from gh_data.bag.records import Record
 from gh_data.channels import Channel
@@ -31,7 +31,8 @@ class Aligner:
 
     def __init__(self, robot: Robot, images: Sequence[str] = ()) -> None:
         """Frames begin only once the streams of `images` have, too."""
-        self._robot, self._needed = robot, (*OBSERVED, *images)
+        self._observed = [role for role in OBSERVED if role != "wrench" or robot.topics.wrench]
+        self._robot, self._needed = robot, (*self._observed, *images)
         self._stored = StoredStreams(robot, (*self._needed, "teleop", "policy", "tick"))
         self._channels, self._topics = self._stored.channels, self._stored.topics
 
@@ -46,7 +47,9 @@ class Aligner:
         streams, observations = ObservationStreams(capacity=1), list[Observation]()
         for tick in ticks:
             for role, stamp in zip(OBSERVED, tick.used, strict=True):
-                getattr(streams, role).samples[:] = [self._stored.at(role, stamp)]
+                getattr(streams, role).samples[:] = [
+                    self._stored.at(role, stamp) if role in self._observed else NO_WRENCH
+                ]
             observations += filter(None, [streams.at(tick.stamp)])
         spans = pairwise([*(tick.stamp for tick in ticks), ticks[-1].stamp + POLICY_PERIOD])
         return [
@@ -56,7 +59,7 @@ class Aligner:
 
     def _recorded_ticks(self, begun: int) -> list[Tick]:
         """Those whose samples are all in the bag."""
-        stamps = [set(self._stored.stamps(role)) for role in OBSERVED]
+        stamps = [set(self._stored.stamps(role) if role in self._observed else [NO_WRENCH.stamp]) for role in OBSERVED]
         ticks = [tick for tick in self._stored.all("tick") if all(map(set.__contains__, stamps, tick.used))]
         ticks = [tick for tick in ticks if max(begun, *tick.used) <= tick.stamp]
         return ticks if len(ticks) > 1 else []
@@ -64,7 +67,7 @@ class Aligner:
     def _grid(self, begun: int) -> list[Tick]:
         """Until the first sensor ends, in step with the scenes."""
         start = begun + (_phase(self._stored.stamps("scene")) - begun) % POLICY_PERIOD
-        end = min(self._stored.packed[role].samples[-1].stamp for role in OBSERVED if role != "command")
+        end = min(self._stored.packed[role].samples[-1].stamp for role in self._observed if role != "command")
         if end - start > MAX_DURATION:
             raise GhostHandsError(f"spans {seconds(end - start):.0f} s; the limit is {seconds(MAX_DURATION):.0f} s.")
         if end - start < POLICY_PERIOD:

@@ -23,6 +23,8 @@ class Listing:
 
     @property
     def verdict(self) -> str:
+        if self.episode and self.episode.marked_success is not None:
+            return "marked a success" if self.episode.marked_success else "marked a failure"
         outcome = self.episode.outcome if self.episode else None
         return "unscored" if outcome is None else outcome.failure.replace("_", " ") or "success"
 

@@ -33,12 +33,15 @@ class Channel:
 
 
 def episode_channels(robot: Robot) -> dict[str, Channel]:
-    """By role. A driver's role is its key under `topics` in the robot profile, but for `joints`."""
-    drivers = robot.topics
+    """By role. A driver's role is its key under `topics` in the robot profile, but for `joints`.
+
+    A sensor that the robot lacks has none.
+    """
+    drivers = robot.sensors
     channels = (
         Channel("tool", topics.TCP_POSE, "geometry_msgs/msg/PoseStamped", CONTROL_RATE),
         Channel("joints", drivers.joint_states, "sensor_msgs/msg/JointState", CONTROL_RATE, from_driver=True),
-        Channel("wrench", drivers.wrench, "geometry_msgs/msg/WrenchStamped", CONTROL_RATE, from_driver=True),
+        Channel("wrench", drivers.wrench or "", "geometry_msgs/msg/WrenchStamped", CONTROL_RATE, from_driver=True),
         Channel("scene", topics.SCENE_OBJECTS, "gh_interfaces/msg/SceneObjects", POLICY_RATE),
         Channel("command", topics.COMMAND, _COMMAND, CONTROL_RATE),
         Channel("teleop", topics.TELEOP_COMMAND, _COMMAND, None),
@@ -47,12 +50,12 @@ def episode_channels(robot: Robot) -> dict[str, Channel]:
         Channel("truth", topics.SIM_TRUTH, "gh_interfaces/msg/SimTruth", POLICY_RATE),
         Channel("depth", drivers.depth, _IMAGE, POLICY_RATE, from_driver=True),
         Channel("colour", drivers.colour, _IMAGE, POLICY_RATE, from_driver=True),
-        Channel("segmentation", drivers.segmentation, _IMAGE, POLICY_RATE, from_driver=True),
+        Channel("segmentation", drivers.segmentation or "", _IMAGE, POLICY_RATE, from_driver=True),
         Channel("camera_info", drivers.camera_info, "sensor_msgs/msg/CameraInfo", POLICY_RATE, from_driver=True),
         Channel("landmarks", topics.HAND_LANDMARKS, "gh_interfaces/msg/HandLandmarks", None),
         Channel("webcam", topics.HAND_PREVIEW, "sensor_msgs/msg/CompressedImage", None),
     )
-    return {channel.role: channel for channel in channels}
+    return {channel.role: channel for channel in channels if channel.name}
 
 
 class ChannelMatcher:

@@ -41,6 +41,7 @@ def encode_request(command: Command) -> tuple[str, bytes]:
 def _camera_messages(view: WristImages, frame: str) -> Iterator[tuple[str, object]]:
     yield "camera_info", images.intrinsics_to_message(view.intrinsics, view.stamp, frame)
     yield "depth", images.image_to_message(view.depth, "32FC1", view.stamp, frame)
-    yield "segmentation", images.image_to_message(view.segmentation, "mono8", view.stamp, frame)
+    if view.segmentation is not None:
+        yield "segmentation", images.image_to_message(view.segmentation, "mono8", view.stamp, frame)
     if view.colour is not None:
         yield "colour", images.image_to_message(view.colour, "rgb8", view.stamp, frame)

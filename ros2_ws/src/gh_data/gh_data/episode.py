@@ -46,6 +46,8 @@ class Episode(Document):
     versions: dict[str, str] = Field(default_factory=dict)
     seed: int | None = None
     outcome: Outcome | None = None
+    marked_success: bool | None = None
+    """The operator's verdict, where no simulator gives an outcome."""
     layouts: int = 0
     """How many layouts the simulator showed. More than one means that it was reset during the episode."""
     duration_s: float = 0.0

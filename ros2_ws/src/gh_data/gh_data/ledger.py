@@ -82,6 +82,7 @@ class Ledger:
         self._seeds: set[int] = set()
         self._truth: Truth | None = None
         self._start, self._end = 2**63, 0
+        self.marked_success: bool | None = None
 
     @property
     def empty(self) -> bool:
@@ -105,7 +106,7 @@ class Ledger:
 
     def missing(self) -> list[str]:
         """The topics that a policy observes and that have not begun."""
-        wanted = (self._channels[role] for role in OBSERVED)
+        wanted = (self._channels[role] for role in OBSERVED if role in self._channels)
         return [channel.stored_name for channel in wanted if channel not in self._tallies]
 
     def absences(self) -> list[str]:
@@ -135,6 +136,7 @@ class Ledger:
                 "provenance": replace(provenance, kind=self._driver()) if provenance.kind == "unknown" else provenance,
                 "seed": self._truth and self._truth.seed,
                 "outcome": self._truth and self._truth.outcome,
+                "marked_success": self.marked_success,
                 "layouts": len(self._seeds),
                 "duration_s": seconds(max(self._end - self._start, 0)),
                 "sources": dict(self._sources),

@@ -8,7 +8,7 @@ from pathlib import Path
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
-from std_srvs.srv import Trigger
+from std_srvs.srv import SetBool, Trigger
 
 from gh_core import topics
 from gh_core.errors import GhostHandsError
@@ -54,6 +54,7 @@ class RecorderNode(GraphNode):
         self.create_service(Trigger, topics.RECORDER_START, partial(self._serve, self._recorder.start))
         self.create_service(Trigger, topics.RECORDER_KEEP, partial(self._serve, self._recorder.keep))
         self.create_service(Trigger, topics.RECORDER_DISCARD, partial(self._serve, self._recorder.discard))
+        self.create_service(SetBool, topics.RECORDER_MARK, self._on_mark)
         self.create_timer(DRAIN_PERIOD, self._drain)
         self.create_timer(0.5, self._publish_status)
         if record:
@@ -81,7 +82,7 @@ class RecorderNode(GraphNode):
 
     def _await_streams(self) -> None:
         """Until a stream has been heard, its publisher may not know of this node, and an episode would start short."""
-        unheard, deadline = set(OBSERVED), time.monotonic() + DISCOVERY
+        unheard, deadline = set(OBSERVED) & self._queues.keys(), time.monotonic() + DISCOVERY
         while unheard and time.monotonic() < deadline:
             time.sleep(DRAIN_PERIOD / 2)
             unheard -= {arrival.role for arrival in self._arrivals()}
@@ -109,6 +110,9 @@ class RecorderNode(GraphNode):
         self.get_logger().info(response.message)
         self._publish_status()
         return response
+
+    def _on_mark(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        return self._serve(lambda _: self._recorder.mark(success=bool(request.data)), request, response)
 
     def _publish_status(self) -> None:
         self._drain()  # Queued messages are not a stall.

@@ -60,7 +60,7 @@ def pack_joints(joints: Joints, robot: Robot) -> bytes:
     message = _Message(joints.stamp, "").numbers("I", len(robot.joints) + 1)
     for name in (*robot.joints, robot.gripper.joint):
         message.text(name)
-    message.sequence("d", (*joints.positions, joints.opening / 2))
+    message.sequence("d", (*joints.positions, robot.gripper.position_for(joints.opening)))
     return bytes(message.sequence("d", (*joints.velocities, math.nan)).sequence("d", (*joints.efforts, math.nan)))
 
 

@@ -84,6 +84,13 @@ class Recorder:
                 self._writer.close()
             self._writer, self._stopped_because = None, f"Recording stopped. {error}"
 
+    def mark(self, *, success: bool) -> str:
+        """The operator's verdict on the open episode."""
+        if self._writer is None:
+            raise GhostHandsError("No episode is being recorded; start one first.")
+        self._writer.ledger.marked_success = success
+        return f"Marked as a {'success' if success else 'failure'}."
+
     def keep(self, now: int) -> str:
         """Straight after a discard, this undoes it."""
         kept = self._restore(self._discarded) if self._discarded else self._take_writer().keep(now)

@@ -57,6 +57,7 @@ def _copy(path: Path, target: Path) -> Path:
             raise GhostHandsError(f"{path}: no message in it can be read, so there is nothing to save.")
         writer.finish()
         if episode and ledger:
+            ledger.marked_success = episode.marked_success
             closed = ledger.close(episode, "recovered")
             cause = "recording was interrupted" if is_open(path) else "repaired from a damaged bag"
             write_document(draft / EPISODE_FILE, closed.model_copy(update={"problems": (cause, *closed.problems)}))

@@ -37,6 +37,8 @@ class Selection:
             return ""
         if episode.outcome is not None and not episode.outcome.success:
             return f"it failed ({episode.outcome.failure or 'unfinished'}); --include-failed takes it."
+        if episode.marked_success is False:
+            return "it was marked as a failure; --include-failed takes it."
         if episode.outcome is None and episode.status == "recovered":
             return "it was recovered, and nothing says that it succeeded; --include-failed takes it."
         return ""

@@ -55,7 +55,8 @@ class EpisodeWriter:
         """A `Command` is the applied one."""
         if self._images or not isinstance(sample, WristImages):
             for role, data in encode(sample, self._robot):
-                self.add_serialised(role, data, sample.stamp)
+                if role in self._topics:
+                    self.add_serialised(role, data, sample.stamp)
 
     def add_request(self, command: Command) -> None:
         self.add_serialised(*encode_request(command), command.stamp)

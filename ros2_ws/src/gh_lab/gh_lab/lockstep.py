@@ -8,7 +8,7 @@ from gh_control.kinematics import Kinematics
 from gh_core.clock import CONTROL_RATE, POLICY_RATE, SECOND
 from gh_core.poses import Pose
 from gh_core.robot import Robot
-from gh_core.state import Command, Joints, Observation, Scene, ToolFrame, Truth, Wrench, WristImages
+from gh_core.state import NO_WRENCH, Command, Joints, Observation, Scene, ToolFrame, Truth, Wrench, WristImages
 from gh_core.streams import ObservationStreams
 from gh_core.tasks import Task
 from gh_perception.scene.tracker import SceneTracker
@@ -105,9 +105,11 @@ class Lockstep:
             self._tell(applied)
 
     def _sense(self) -> None:
-        joints, wrench = self.sim.joints(self.now), self.sim.wrench(self.now)
+        joints = self.sim.joints(self.now)
+        wrench = self.sim.wrench(self.now) if self.robot.topics.wrench else NO_WRENCH
         tool = self._controller.sense(joints, self.now)
-        self._controller.wrench = wrench
+        if wrench is not NO_WRENCH:
+            self._controller.feel(wrench, self.now)
         self._streams.joints.add(joints)
         self._streams.wrench.add(wrench)
         self._streams.tool.add(tool)

@@ -1,4 +1,4 @@
-"""The referee node: it scores the policy on each layout by the truth."""
+"""The referee node: it scores the policy on each layout, by the truth or by the operator's verdict."""
 
 import json
 import sys
@@ -16,12 +16,11 @@ from gh_policy.loading import load_policy
 class RefereeNode(TrialsNode):
     def __init__(self) -> None:
         super().__init__("referee", FIRST_TEST)
-        task, robot = self.task_parameter(), self.robot_parameter()
         name = self.parameter("checkpoint", "", "The policy node's checkpoint, to name it and refuse its layouts.")
         self._results = self.parameter("results", "", "A JSON file to write the scores to.")
-        policy = load_policy(name, task, robot)
+        policy = load_policy(name, self.task, self.robot)
         policy.refuse_seen(self.seeds)
-        self._policy_name, self._time_limit = policy.name, task.time_limit
+        self._policy_name, self._time_limit = policy.name, self.task.time_limit
         self.begin(lambda: self._save([self._episode(seed) for seed in self.seeds]))
 
     def _episode(self, seed: int) -> Rollout:
@@ -33,8 +32,9 @@ class RefereeNode(TrialsNode):
     def _save(self, rollouts: list[Rollout]) -> None:
         if self._results:
             path = Path(self._results).expanduser()
+            suite = "by-operator" if self.real else Suite.HELD_OUT
             try:
-                write_file(path, json.dumps(report([score(self._policy_name, Suite.HELD_OUT, "camera", rollouts)])))
+                write_file(path, json.dumps(report([score(self._policy_name, suite, "camera", rollouts)])))
             except OSError as error:
                 raise write_error(path, error) from error
 

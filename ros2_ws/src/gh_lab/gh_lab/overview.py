@@ -25,7 +25,7 @@ def _renderer() -> Renderer:
 
 def overview(sim: Simulator) -> NDArray[np.uint8]:
     """RGB."""
-    return np.ascontiguousarray(sim.photograph(_renderer(), _VIEWPOINT))
+    return np.ascontiguousarray(sim.photograph(_renderer(), _VIEWPOINT).colour)
 
 
 class Video:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
-from gh_core.state import Failure, Outcome
+from gh_core.state import Failure, Outcome, Scene
+from gh_core.tasks import Task
 
 Result = dict[str, Any]
 RESULTS_VERSION = 1
@@ -24,6 +25,15 @@ class Rollout(NamedTuple):
         outcome = self.outcome
         verdict = "strict success" if outcome.strict_success else outcome.failure.replace("_", " ") or "success"
         return f"Layout {self.seed}: {verdict}, {outcome.error * 1000:.1f} mm off."
+
+
+def marked_outcome(task: Task, scene: Scene, *, success: bool) -> Outcome:
+    """An operator's verdict. The error, and so whether a success is strict, is as the wrist camera perceives it."""
+    steps = filter(None, (task.step(number, scene) for number in range(len(task.goals))))
+    error = max((step.item.pose.planar_distance_to(step.goal) for step in steps), default=0.0)
+    return Outcome(
+        success, success and error <= task.success.strict_distance, error, "" if success else "marked_as_failed"
+    )
 
 
 def wilson_interval(rate: float, count: int) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from gh_core.clock import CONTROL_RATE, POLICY_PERIOD, POLICY_RATE, SECOND, nano
 from gh_core.ros.interfaces import command_from_message, command_to_message, scene_from_message, tick_to_message
 from gh_core.ros.messages import joints_from_message, tool_from_message, wrench_from_message
 from gh_core.ros.node import RELIABLE, GraphNode, run_node
-from gh_core.state import Tick
+from gh_core.state import NO_WRENCH, Tick
 from gh_core.streams import ObservationStreams, Stream
 from gh_interfaces.action import RunPolicy
 from gh_interfaces.msg import PolicyTick, SceneObjects, ToolCommand
@@ -24,7 +24,7 @@ from gh_policy.actions import to_command
 from gh_policy.loading import load_policy
 
 JITTER = SECOND // CONTROL_RATE // 2
-MAX_SCENE_AGE = SECOND
+MAX_SCENE_AGE = SECOND // 2
 """Without a newer scene the policy is silent, and so the arm holds."""
 MAX_TIME_LIMIT = 86_400.0
 
@@ -49,9 +49,12 @@ class PolicyNode(GraphNode):
         self._run: _Run | None = None
         self._commands = self.create_publisher(ToolCommand, topics.POLICY_COMMAND, RELIABLE)
         self._ticks = self.create_publisher(PolicyTick, topics.POLICY_TICK, RELIABLE)
-        names = self._robot.topics
+        names = self._robot.sensors
         self._feed(streams.joints, JointState, names.joint_states, lambda m: joints_from_message(m, self._robot))
-        self._feed(streams.wrench, WrenchStamped, names.wrench, wrench_from_message)
+        if names.wrench:
+            self._feed(streams.wrench, WrenchStamped, names.wrench, wrench_from_message)
+        else:
+            streams.wrench.add(NO_WRENCH)
         self._feed(streams.scene, SceneObjects, topics.SCENE_OBJECTS, scene_from_message)
         self._feed(streams.command, ToolCommand, topics.COMMAND, command_from_message)
         self.listen(PoseStamped, topics.TCP_POSE, self._on_tool)

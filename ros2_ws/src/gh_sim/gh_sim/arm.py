@@ -17,7 +17,8 @@ class Arm:
     def __init__(self, client: int, robot: Robot, positions: Sequence[float], efforts: Sequence[float]) -> None:
         self._client = client
         flags = pb.URDF_USE_INERTIA_FROM_FILE
-        self.body: int = pb.loadURDF(str(robot.urdf), useFixedBase=True, flags=flags, physicsClientId=client)
+        place = robot.base.xyz, pb.getQuaternionFromEuler(robot.base.rpy)
+        self.body: int = pb.loadURDF(str(robot.urdf), *place, useFixedBase=True, flags=flags, physicsClientId=client)
         infos = [pb.getJointInfo(self.body, index, client) for index in range(pb.getNumJoints(self.body, client))]
         by_name = {info[1].decode(): info for info in infos}
         mimic = ElementTree.parse(robot.urdf).find(f"joint/mimic[@joint='{robot.gripper.joint}']/..")
@@ -85,6 +86,19 @@ class Arm:
         ]
         pb.setJointMotorControlArray(
             self.body, self._joints, pb.TORQUE_CONTROL, forces=self.efforts, physicsClientId=self._client
+        )
+
+    def follow(self, positions: Sequence[float], dt: float) -> None:
+        """As drives with a position interface do for one physics step: stiffly, with the same lag and limits."""
+        self.efforts = [state[3] for state in pb.getJointStates(self.body, self._joints, self._client)]
+        pb.setJointMotorControlArray(
+            self.body,
+            self._joints,
+            pb.POSITION_CONTROL,
+            targetPositions=positions,
+            positionGains=[dt / (MOTOR_LAG + dt / 2)] * len(positions),
+            forces=self.effort_limits,
+            physicsClientId=self._client,
         )
 
     def grip(self, opening: float, force: float) -> None:

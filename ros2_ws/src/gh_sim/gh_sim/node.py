@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 
 from geometry_msgs.msg import WrenchStamped
 from sensor_msgs.msg import CameraInfo, Image, JointState
@@ -38,10 +39,10 @@ class SimNode(GraphNode):
         self._ticks = 0
         names = self._robot.topics
         self._joints = self.create_publisher(JointState, names.joint_states, RELIABLE)
-        self._wrench = self.create_publisher(WrenchStamped, names.wrench, RELIABLE)
+        self._wrench: Any = names.wrench and self.create_publisher(WrenchStamped, names.wrench, RELIABLE)
         self._depth = self.create_publisher(Image, names.depth, RELIABLE)
         self._colour = self.create_publisher(Image, names.colour, RELIABLE)
-        self._segmentation = self.create_publisher(Image, names.segmentation, RELIABLE)
+        self._segmentation: Any = names.segmentation and self.create_publisher(Image, names.segmentation, RELIABLE)
         self._camera_info = self.create_publisher(CameraInfo, names.camera_info, RELIABLE)
         self._truth = self.create_publisher(SimTruth, topics.SIM_TRUTH, RELIABLE)
         self.listen(JointTrajectory, names.arm_command, self._on_arm)
@@ -64,7 +65,8 @@ class SimNode(GraphNode):
         self._catch_up()
         stamp = self.now()
         self._joints.publish(messages.joints_to_message(self._sim.joints(stamp), self._robot))
-        self._wrench.publish(messages.wrench_to_message(self._sim.wrench(stamp), self._robot))
+        if self._wrench:
+            self._wrench.publish(messages.wrench_to_message(self._sim.wrench(stamp), self._robot))
         if self._ticks % (CONTROL_RATE // POLICY_RATE) == 0:
             self._publish_images(stamp)
             self._truth.publish(truth_to_message(self._sim.judge(stamp)))
@@ -74,7 +76,8 @@ class SimNode(GraphNode):
         images, frame = self._sim.capture(stamp), self._robot.hand_eye.frame
         self._camera_info.publish(intrinsics_to_message(images.intrinsics, stamp, frame))
         self._depth.publish(image_to_message(images.depth, "32FC1", stamp, frame))
-        self._segmentation.publish(image_to_message(images.segmentation, "mono8", stamp, frame))
+        if self._segmentation and images.segmentation is not None:
+            self._segmentation.publish(image_to_message(images.segmentation, "mono8", stamp, frame))
         if images.colour is not None and self._colour.get_subscription_count():
             self._colour.publish(image_to_message(images.colour, "rgb8", stamp, frame))
 

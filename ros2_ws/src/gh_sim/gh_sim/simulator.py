@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gh_control.kinematics import Kinematics
 from gh_control.model_servo import ModelServo
@@ -19,7 +19,8 @@ from gh_sim.arm import Arm
 from gh_sim.camera import WristCamera, mounting_error
 from gh_sim.judge import Judge
 from gh_sim.layouts import Layout, draw_layout
-from gh_sim.renderer import Renderer
+from gh_sim.ramp import Ramp
+from gh_sim.renderer import Picture, Renderer
 from gh_sim.world import PHYSICS_RATE, World
 
 DT = 1 / PHYSICS_RATE
@@ -34,9 +35,14 @@ OBSERVE_EVERY = 4
 
 class Simulator:
     def __init__(self, task: Task, robot: Robot, *, true_calibration: bool = False) -> None:
+        if robot.drivers:
+            raise GhostHandsError(
+                f"{robot.name} has a `drivers` section, so it is a real arm, and is never simulated. "
+                "Use a shipped robot here: policies carry over."
+            )
         self._task, self._robot, self._true_calibration = task, robot, true_calibration
         self._kinematics = Kinematics(robot)
-        self._home = self._kinematics.inverse(robot.home, [0.0] * len(robot.joints))
+        self._home = self._kinematics.inverse(robot.home, robot.posture or [0.0] * len(robot.joints))
         self._world = World(task)
         self._motor_model: Experience | None = None
         self._learning = False
@@ -49,11 +55,10 @@ class Simulator:
         """The servo weighs the arm and the force sensor is zeroed, once, before anything is published."""
         self._world.rebuild({})
         self._arm = Arm(self._world.client, self._robot, self._home, [0.0] * len(self._home))
-        servo = Servo(self._robot.servo, self._home)
+        servo = Servo(self._robot.servo, self._home) if self._robot.servo else Ramp(self._home)
         for _ in range(POWER_UP_STEPS):
-            self._arm.drive(servo.efforts(*self._arm.encoders(), DT), DT)
-            self._world.step()
-        self._gravity = servo.finish_weighing()
+            self._drive(servo, self._arm.encoders())
+        self._gravity = servo.finish_weighing() if isinstance(servo, Servo) else ()
         self._tare = self._arm.sensor_reaction()
 
     def use_motor_model(self, experience: Experience | None, *, learning: bool = False) -> None:
@@ -79,7 +84,16 @@ class Simulator:
         self.step(1)  # The force sensor reads nothing until the physics has run.
         self._judge = Judge(self._task, self._true_scene(0)[0])
 
-    def _new_servo(self, positions: Sequence[float]) -> Servo | ModelServo:
+    def _drive(self, servo: Servo | ModelServo | Ramp, encoders: tuple[Sequence[float], Sequence[float]]) -> None:
+        if isinstance(servo, Ramp):
+            self._arm.follow(servo.advance(DT), DT)
+        else:
+            self._arm.drive(servo.efforts(*encoders, DT), DT)
+        self._world.step()
+
+    def _new_servo(self, positions: Sequence[float]) -> Servo | ModelServo | Ramp:
+        if self._robot.servo is None:
+            return Ramp(positions)
         if self._motor_model is None:
             return Servo(self._robot.servo, positions, self._gravity)
         return ModelServo(self._robot.servo, self._kinematics, positions, self._motor_model, learning=self._learning)
@@ -94,13 +108,12 @@ class Simulator:
 
     def step(self, count: int) -> None:
         """A task with a force limit has its peak force taken at every step."""
-        arm, servo, world = self._arm, self.servo, self._world
+        arm, servo = self._arm, self.servo
         watch_force = self._task.success.max_force is not None
         encoders = self._encoders
         for _ in range(count):
             efforts_before = arm.efforts
-            arm.drive(servo.efforts(*encoders, DT), DT)
-            world.step()
+            self._drive(servo, encoders)
             encoders = self._encoders = arm.encoders()
             self._steps += 1
             if watch_force:
@@ -139,11 +152,12 @@ class Simulator:
 
     def capture(self, stamp: int, noise: np.random.Generator | None = None) -> WristImages:
         """An onlooker brings `noise` of their own, and so leaves the episode as it was."""
-        return self._camera.capture(self._kinematics.forward(self._encoders[0]), stamp, noise)
+        images = self._camera.capture(self._kinematics.forward(self._encoders[0]), stamp, noise)
+        return images if self._robot.topics.segmentation else replace(images, segmentation=None)
 
-    def photograph(self, renderer: Renderer, camera: Transform) -> NDArray[np.uint8]:
-        """For people to look at. It leaves the episode, and its noise, as they were."""
-        return renderer.render(self._world.client, camera).colour
+    def photograph(self, renderer: Renderer, camera: Transform) -> Picture:
+        """Through another camera. It leaves the episode, and its noise, as they were."""
+        return renderer.render(self._world.client, camera)
 
     def judge(self, stamp: int) -> Truth:
         """The true state and the outcome so far. Call it once each policy step: it counts time at rest."""

@@ -16,16 +16,20 @@ def correct(
     camera: options.CameraOption = "0",
     task: options.TaskOption = "place",
     robot: options.RobotOption = "gantry",
+    sim: options.SimOption = True,
+    speed: options.SpeedOption = 0.0,
     motor_model: options.MotorModelOption = "",
     record_webcam: options.RecordWebcamOption = False,
     mirrored: options.MirroredOption = False,
     hand_model: options.HandModelOption = "",
+    subnet: options.SubnetOption = False,
+    host: options.HostOption = "127.0.0.1",
     port: options.PortOption = 8080,
     browser: options.BrowserOption = True,
 ) -> None:
     """Run a policy, take over where it goes wrong, and record that for `learn`."""
-    flags = dict(locals())  # Each is the graph's argument of the same name.
+    flags = {name: value for name, value in locals().items() if name in CORRECT.defaults()}
     from gh_bringup.supervisor import Ending, run_graph
 
-    ending = run_graph(CORRECT, flags)
+    ending = run_graph(CORRECT, flags, subnet=subnet)
     raise typer.Exit(0 if ending is Ending.INTERRUPTED else ending.value)  # Ctrl-C is how a sitting normally ends.

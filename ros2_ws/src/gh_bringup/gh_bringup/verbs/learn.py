@@ -60,5 +60,6 @@ def learn(
         print(results_table(summary["results"]))
         print(
             f"\n{out}: learned from {len(material.lessons)} demonstrations, {len(summary['multiplied'])} multiplied "
-            f"episodes and {len(material.corrections)} corrections. Watch it with `ghosthands run`."
+            f"episodes and {len(material.corrections)} corrections.\n"
+            f"The score is the simulated {material.robot.name}'s. Watch it with `ghosthands run`."
         )

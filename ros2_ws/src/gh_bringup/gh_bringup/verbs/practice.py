@@ -7,6 +7,7 @@ import typer
 
 from gh_bringup.options import BrowserOption, JsonOption, PortOption, RobotOption, WorkersOption
 from gh_bringup.output import print_json
+from gh_core.errors import GhostHandsError
 from gh_lab.practice.ablations import Ablation
 
 
@@ -28,6 +29,8 @@ def practice(
     from gh_lab.practice.run import Practice
 
     profile = load_robot(robot)
+    if profile.servo is None or profile.topics.wrench is None:
+        raise GhostHandsError(f"{profile.name}: practice needs an arm that is driven by torque, with a force sensor.")
     run = Practice(out.expanduser(), profile, seed, without or ())
     with contextlib.ExitStack() as stack:
         window = None

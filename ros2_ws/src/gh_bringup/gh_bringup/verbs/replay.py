@@ -21,6 +21,8 @@ def replay(
     task: options.TaskOption = "place",
     robot: options.RobotOption = "gantry",
     motor_model: options.MotorModelOption = "",
+    subnet: options.SubnetOption = False,
+    host: options.HostOption = "127.0.0.1",
     port: options.PortOption = 8080,
     browser: options.BrowserOption = True,
     as_json: options.JsonOption = False,
@@ -34,7 +36,7 @@ def replay(
         raise GhostHandsError("--json and --motor-model go with --simulate.")
     from gh_bringup.supervisor import Ending, run_graph
 
-    ending = run_graph(REPLAY, flags)
+    ending = run_graph(REPLAY, flags, subnet=subnet)
     raise typer.Exit(0 if ending is Ending.INTERRUPTED else ending.value)  # Ctrl-C is how a loop ends.
 
 

@@ -1,18 +1,17 @@
-import json
-import tempfile
-from pathlib import Path
 from typing import Annotated
-
-import typer
 
 from gh_bringup.graphs import ARGUMENTS, POLICY
 from gh_bringup.options import (
     BrowserOption,
     CheckpointArgument,
+    HostOption,
     JsonOption,
     MotorModelOption,
     PortOption,
     RobotOption,
+    SimOption,
+    SpeedOption,
+    SubnetOption,
     TaskOption,
     graph_option,
 )
@@ -26,14 +25,18 @@ def run(
     first_seed: Annotated[int, graph_option("first_seed", "N")] = FIRST_TEST,
     task: TaskOption = "place",
     robot: RobotOption = "gantry",
+    sim: SimOption = True,
+    speed: SpeedOption = 0.0,
     motor_model: MotorModelOption = "",
+    subnet: SubnetOption = False,
+    host: HostOption = "127.0.0.1",
     port: PortOption = 8080,
     browser: BrowserOption = True,
     as_json: JsonOption = False,
 ) -> None:
     """Run a policy on the live graph, and score it."""
     flags = {name: value for name, value in locals().items() if name in ARGUMENTS}
-    from gh_bringup.supervisor import run_graph
+    from gh_bringup.results import run_for_results
     from gh_core.robot import load_robot
     from gh_core.tasks import load_task
     from gh_lab.tables import results_table
@@ -41,14 +44,7 @@ def run(
 
     # Two nodes load the policy. Trying it here first gives one line about a bad one, not two.
     load_policy(checkpoint, load_task(task), load_robot(robot)).refuse_seen(range(first_seed, first_seed + episodes))
-    with tempfile.TemporaryDirectory(prefix="ghosthands-") as folder:
-        results = Path(folder, "results.json")
-        if ending := run_graph(POLICY, {**flags, "results": str(results)}):
-            raise typer.Exit(ending.value)
-        if not results.exists():  # The referee was stopped from outside, which is a clean exit too.
-            typer.echo("The referee node ended before it had scored the policy.", err=True)
-            raise typer.Exit(1)
-        report = json.loads(results.read_bytes())
+    report = run_for_results(POLICY, flags, subnet=subnet)
     if as_json:
         print_json(report)
     else:

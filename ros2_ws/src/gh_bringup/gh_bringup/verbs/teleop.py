@@ -8,11 +8,15 @@ from gh_bringup.options import (
     BrowserOption,
     CameraOption,
     HandModelOption,
+    HostOption,
     MirroredOption,
     MotorModelOption,
     PortOption,
     RecordWebcamOption,
     RobotOption,
+    SimOption,
+    SpeedOption,
+    SubnetOption,
     TaskOption,
     graph_option,
 )
@@ -22,6 +26,8 @@ def teleop(
     camera: CameraOption = "0",
     task: TaskOption = "place",
     robot: RobotOption = "gantry",
+    sim: SimOption = True,
+    speed: SpeedOption = 0.0,
     motor_model: MotorModelOption = "",
     seed: Annotated[int, graph_option("seed", "N")] = 0,
     bags: BagsOption = "bags",
@@ -30,12 +36,14 @@ def teleop(
     mirrored: MirroredOption = False,
     hand_model: HandModelOption = "",
     duration: Annotated[float, graph_option("duration", "SECONDS")] = 0.0,
+    subnet: SubnetOption = False,
+    host: HostOption = "127.0.0.1",
     port: PortOption = 8080,
     browser: BrowserOption = True,
 ) -> None:
     """Drive the arm with your hand, and record demonstrations."""
-    flags = dict(locals())  # Each is the graph's argument of the same name.
+    flags = {name: value for name, value in locals().items() if name in TELEOP.defaults()}
     from gh_bringup.supervisor import Ending, run_graph
 
-    ending = run_graph(TELEOP, flags)
+    ending = run_graph(TELEOP, flags, subnet=subnet)
     raise typer.Exit(0 if ending is Ending.INTERRUPTED else ending.value)  # Ctrl-C is how a sitting normally ends.

@@ -1,5 +1,7 @@
 """Record, keep, discard and reset."""
 
+from functools import partial
+
 import viser
 
 from gh_console.advice import Tone
@@ -14,19 +16,24 @@ class RecordingPanel:
         self._controls, flow = controls, controls.flow
         self._html = gui.add_html("")
         self._record = add_action(gui, post, "Record", "R", flow.record, (37, 99, 235))
-        self._keep = add_action(gui, post, "Keep", "K", flow.keep, (22, 140, 74))
+        keep = partial(flow.keep_marked, success=True) if controls.real else flow.keep
+        self._keep = add_action(gui, post, "Keep", "K", keep, (22, 140, 74))
+        if controls.real:
+            self._fail = add_action(gui, post, "Keep as a failure", "F", partial(flow.keep_marked, success=False))
         self._discard = add_action(gui, post, "Discard", "X", flow.discard)
-        self._reset = add_action(gui, post, "Reset", "N", flow.reset)
+        self._reset = add_action(gui, post, "Reset", "N", flow.go_home if controls.real else flow.reset)
 
     def draw(self) -> None:
-        flow = self._controls.flow
+        flow, real = self._controls.flow, self._controls.real
         busy = flow.stage is not None
         self._record.disabled = busy or flow.recording
         self._keep.disabled = busy or not (flow.recording or flow.can_undo)
-        self._keep.label = titled("Undo the discard" if flow.can_undo else "Keep", "K")
+        self._keep.label = titled("Undo the discard" if flow.can_undo else "Keep as a success" if real else "Keep", "K")
         self._discard.disabled = busy or not flow.recording
-        self._reset.disabled = busy or flow.offered
-        self._reset.label = titled("Discard and reset" if flow.recording else "Reset", "N")
+        self._reset.disabled = busy or flow.offered or (real and flow.recording)
+        self._reset.label = titled("Go home" if real else "Discard and reset" if flow.recording else "Reset", "N")
+        if real:
+            self._fail.disabled = self._discard.disabled
         self._html.content = markup.block("recording", markup.heading("Episodes"), *self._lines())
 
     def _lines(self) -> list[str]:

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PoseStamped, WrenchStamped
 from sensor_msgs.msg import CompressedImage, Image, JointState
+from std_msgs.msg import String
 
 from gh_console.snapshot import Preview, RecorderStatus, Snapshot
 from gh_core import topics
@@ -25,14 +27,17 @@ class Feeds:
         self._node, self._snapshot = node, snapshot
         self._feeds: dict[str, tuple[Mailbox, Callable[[Any], object]]] = {}
         self._landmarks: deque[msg.HandLandmarks] = deque(maxlen=15)
-        self._mirror(JointState, robot.topics.joint_states, "joints", lambda m: messages.joints_from_message(m, robot))
+        names = robot.sensors
+        self._mirror(JointState, names.joint_states, "joints", lambda m: messages.joints_from_message(m, robot))
         self._subscribe(PoseStamped, topics.TCP_POSE, self._on_tool, depth=3)
         self._mirror(msg.ToolCommand, topics.COMMAND, "applied", interfaces.command_from_message)
-        self._mirror(WrenchStamped, robot.topics.wrench, "wrench", messages.wrench_from_message)
+        if names.wrench:
+            self._mirror(WrenchStamped, names.wrench, "wrench", messages.wrench_from_message)
         self._mirror(msg.SimTruth, topics.SIM_TRUTH, "truth", interfaces.truth_from_message)
         self._mirror(msg.SceneObjects, topics.SCENE_OBJECTS, "perceived", interfaces.scene_from_message)
-        self._mirror(Image, robot.topics.colour, "wrist_image", rgb_from_message)
+        self._mirror(Image, names.colour, "wrist_image", rgb_from_message)
         self._subscribe(DiagnosticArray, topics.DIAGNOSTICS, self._on_diagnostics, depth=50)
+        self._mirror(String, topics.PROMPT, "prompt", attrgetter("data"))
         if with_operator:
             self._subscribe(msg.HandLandmarks, topics.HAND_LANDMARKS, self._landmarks.append, depth=10)
             self._mirror(CompressedImage, topics.HAND_PREVIEW, "preview", self._preview)

@@ -12,7 +12,7 @@ from gh_interfaces.srv import MoveObject, SetRate
 
 
 class GraphServices:
-    def __init__(self, node: GraphNode) -> None:
+    def __init__(self, node: GraphNode, *, real: bool) -> None:
         self._start = node.create_client(Trigger, topics.RECORDER_START)
         self._keep = node.create_client(Trigger, topics.RECORDER_KEEP)
         self._discard = node.create_client(Trigger, topics.RECORDER_DISCARD)
@@ -20,16 +20,24 @@ class GraphServices:
         self._resume = node.create_client(Trigger, topics.CONTROLLER_RESUME)
         self._clutch = node.create_client(SetBool, topics.TELEOP_CLUTCH)
         self._move = node.create_client(MoveObject, topics.SIM_MOVE_OBJECT)
-        self._skip = node.create_client(Trigger, topics.COACH_NEXT)
+        self._skip = node.create_client(Trigger, topics.TRIALS_NEXT)
+        self._mark_trial = node.create_client(SetBool, topics.TRIALS_MARK)
+        self._mark_episode = node.create_client(SetBool, topics.RECORDER_MARK)
         self._pause = node.create_client(SetBool, topics.PLAYER_PAUSE)
         self._set_rate = node.create_client(SetRate, topics.PLAYER_SET_RATE)
-        self._reset = EpisodeReset(node)
+        self._reset = EpisodeReset(node, real=real)
 
     def start_recording(self) -> str:
         return _ask(self._start)
 
     def keep(self) -> str:
         return _ask(self._keep, timeout=30.0)
+
+    def mark_episode(self, success: bool) -> str:
+        return _ask(self._mark_episode, SetBool.Request(data=success))
+
+    def mark_trial(self, success: bool) -> str:
+        return _ask(self._mark_trial, SetBool.Request(data=success))
 
     def discard(self) -> str:
         return _ask(self._discard)

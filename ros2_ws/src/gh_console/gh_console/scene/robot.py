@@ -1,5 +1,7 @@
 """The robot, drawn from its profile's URDF."""
 
+import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +13,7 @@ from gh_console.scene.placing import Wxyz, place
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot, Vector
 from gh_core.state import Joints
+from gh_core.urdf import placed_urdf
 
 
 class RobotModel:
@@ -33,9 +36,8 @@ class RobotModel:
                 place(frame, *_split(placement))
 
     def _configuration(self, joints: Joints) -> Any:
-        """Integrated from zero, because a continuous joint's position is stored as a cosine and a sine."""
         motion = np.zeros(self._model.nv)
-        motion[self._indices] = (*joints.positions, joints.opening / 2)
+        motion[self._indices] = (*joints.positions, self._robot.gripper.position_for(joints.opening))
         return pinocchio.integrate(self._model, pinocchio.neutral(self._model), motion)
 
     def _joint(self, name: str) -> int:
@@ -50,12 +52,19 @@ def _names(robot: Robot) -> tuple[str, ...]:
 
 
 def _load(robot: Robot) -> tuple[Any, Any]:
-    path, folders = str(robot.urdf), [str(folder) for folder in robot.urdf.parents]
+    """A mesh that cannot be found costs the picture of the robot, and nothing else."""
+    text = placed_urdf(robot)
+    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    folders = [*map(str, robot.urdf.parents), *(f"{prefix}/share" for prefix in prefixes)]
     try:
-        model = pinocchio.buildModelFromUrdf(path, mimic=True)
-        return model, pinocchio.buildGeomFromUrdf(model, path, pinocchio.GeometryType.VISUAL, package_dirs=folders)
+        model = pinocchio.buildModelFromXML(text, mimic=True)
     except (ValueError, RuntimeError) as error:
-        raise GhostHandsError(f"{path}: cannot be drawn: {' '.join(str(error).split())}") from error
+        raise GhostHandsError(f"{robot.urdf}: cannot be drawn: {' '.join(str(error).split())}") from error
+    try:
+        return model, pinocchio.buildGeomFromUrdfString(model, text, pinocchio.GeometryType.VISUAL, None, folders)
+    except (ValueError, RuntimeError) as error:
+        print(f"{robot.urdf}: drawn without its shapes: {' '.join(str(error).split())}", file=sys.stderr)
+        return model, pinocchio.GeometryModel()
 
 
 def _add_shape(scene: viser.SceneApi, name: str, visual: Any) -> viser.SceneNodeHandle:

@@ -1,9 +1,18 @@
 """Who may talk to the console. Any site open in the browser can reach loopback, so binding to it is not enough."""
 
+import hmac
+import ipaddress
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from urllib.parse import parse_qs
 
-_LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?", re.IGNORECASE)
+from gh_core.errors import GhostHandsError
+
+LOOPBACK = "127.0.0.1"
+TOKEN_VARIABLE = "GHOSTHANDS_TOKEN"
+_COOKIE = "ghosthands_token"
+_LOCAL_NAME = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?", re.IGNORECASE)
 
 # viser's page connects to whatever server its `?websocket=` parameter names, and runs the scripts that it is sent.
 # `connect-src` closes that way into our origin, and `frame-ancestors` stops a site from stealing clicks.
@@ -19,8 +28,48 @@ def refusal(hosts: Sequence[str], origins: Sequence[str]) -> str:
     A foreign Host means that someone's DNS name has been pointed at loopback. Any port will do, so `ssh -L` works.
     Browsers send Origin with every WebSocket; without one, this is a page load or a program on this machine.
     """
-    if len(hosts) != 1 or not _LOOPBACK.fullmatch(hosts[0]):
+    if len(hosts) != 1 or not _LOCAL_NAME.fullmatch(hosts[0]):
         return "The console answers only to localhost and 127.0.0.1."
-    if any(origin.lower() != f"http://{hosts[0].lower()}" for origin in origins):
-        return "The console answers only to its own page."
-    return ""
+    return _foreign_origin(hosts[0], origins)
+
+
+def token_for(host: str) -> str:
+    """The secret that a console on this address asks for. It is no parameter, since any node can read those."""
+    try:
+        ipaddress.IPv4Address(host)
+    except ValueError:
+        raise GhostHandsError(
+            f"Host {host!r}: give one of this machine's IPv4 addresses, or 0.0.0.0 for all."
+        ) from None
+    token = os.environ.get(TOKEN_VARIABLE, "")
+    if host != LOOPBACK and not re.fullmatch(r"[\w-]{16,256}", token, re.ASCII):
+        raise GhostHandsError(
+            f"A console on {host} needs a secret of 16 to 256 letters, digits, - and _. "
+            f"Set one with: export {TOKEN_VARIABLE}=$(openssl rand -hex 16)"
+        )
+    return "" if host == LOOPBACK else token
+
+
+def offers_token(path: str, token: str) -> bool:
+    return _has(parse_qs(path.partition("?")[2]).get("token", ()), token)
+
+
+def cookie_for(token: str) -> str:
+    return f"{_COOKIE}={token}; Path=/; HttpOnly; SameSite=Strict"
+
+
+def network_refusal(hosts: Sequence[str], origins: Sequence[str], cookies: Sequence[str], token: str) -> str:
+    """As `refusal`, for a console on a network. It has any name there, so the token takes the place of that check."""
+    pairs = (part.strip().partition("=") for header in cookies for part in header.split(";"))
+    if len(hosts) != 1 or not _has((value for name, _, value in pairs if name == _COOKIE), token):
+        return "The console needs its token. Open it as /?token=THE_TOKEN."
+    return _foreign_origin(hosts[0], origins)
+
+
+def _foreign_origin(host: str, origins: Sequence[str]) -> str:
+    foreign = any(origin.lower() != f"http://{host.lower()}" for origin in origins)
+    return "The console answers only to its own page." if foreign else ""
+
+
+def _has(candidates: Iterable[str], token: str) -> bool:
+    return any(hmac.compare_digest(candidate.encode(errors="replace"), token.encode()) for candidate in candidates)

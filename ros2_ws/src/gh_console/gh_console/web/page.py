@@ -42,7 +42,7 @@ if (!document.getElementById("gh-style")) {
   });
   window.addEventListener("keydown", (event) => {
     const typing = event.target.matches("input, textarea");
-    if (event.repeat && !typing && /^[ rkxnctl]$/i.test(event.key)) event.stopPropagation();
+    if (event.repeat && !typing && /^[ rkxnctlyf]$/i.test(event.key)) event.stopPropagation();
   }, true);
   document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 }

@@ -1,7 +1,6 @@
 """viser's server without its defaults: any address, any origin, a share tunnel, and the next port if one is taken."""
 
 import contextlib
-import errno
 import io
 import logging
 import socket
@@ -15,30 +14,30 @@ from viser._messages import RunJavascriptMessage
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
-from gh_console.web.guard import CONTENT_SECURITY_POLICY, refusal
+from gh_console.web import guard
+from gh_console.web.sockets import listen
 from gh_core.errors import GhostHandsError
-
-HOST = "127.0.0.1"
 
 
 class LocalServer(viser.ViserServer):
     """Port 0 takes any free one."""
 
-    def __init__(self, port: int) -> None:
-        listener, guarded = _listen(port), []
+    def __init__(self, port: int, host: str = guard.LOOPBACK) -> None:
+        self._token = token = guard.token_for(host)
+        listener, guarded = listen(host, port), []
         # A browser's spare connection or a port check closes without a request, which websockets logs as a crash.
         logging.getLogger("websockets.server").addFilter(lambda record: record.msg != "opening handshake failed")
 
         def guarded_serve(handler: Any, _host: str, _port: int, *, process_request: Any, **options: Any) -> serve:
             def check(connection: ServerConnection, request: Request) -> Any:
-                return _refuse(connection, request) or process_request(connection, request)
+                return _screen(connection, request, token) or process_request(connection, request)
 
             guarded.append(True)
             return serve(handler, sock=listener, process_request=check, process_response=_confine, **options)
 
         # viser has no hook for requests, so its one call of `serve` is wrapped. Its banner would spoil `--json`.
         with mock.patch.object(websockets.asyncio.server, "serve", guarded_serve), _silence():
-            super().__init__(host=HOST, port=port, label="GhostHands", verbose=False)
+            super().__init__(host=host, port=port, label="GhostHands", verbose=False)
         if not guarded:
             self.stop()
             listener.close()
@@ -48,7 +47,9 @@ class LocalServer(viser.ViserServer):
 
     @property
     def url(self) -> str:
-        return f"http://{HOST}:{self.get_port()}"
+        """It names the token's variable, and never holds the token, since it is logged."""
+        host = socket.gethostname() if self.get_host() == "0.0.0.0" else self.get_host()
+        return f"http://{host}:{self.get_port()}" + (f"/?token=${guard.TOKEN_VARIABLE}" if self._token else "")
 
     def request_share_url(self, verbose: bool = True) -> None:
         """Refused. Hiding the button is not enough, since the page can still send the request."""
@@ -65,23 +66,20 @@ class LocalServer(viser.ViserServer):
             super().stop()
 
 
-def _listen(port: int) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise GhostHandsError(f"Port {port}: not a port number. Give --port a number from 1024 to 65535.")
-    try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        cause = "already in use, perhaps by another console" if error.errno == errno.EADDRINUSE else "not allowed"
-        raise GhostHandsError(f"Port {port}: {cause}. Choose another with --port.") from error
-
-
-def _refuse(connection: ServerConnection, request: Request) -> Response | None:
-    reason = refusal(request.headers.get_all("Host"), request.headers.get_all("Origin"))
+def _screen(connection: ServerConnection, request: Request, token: str) -> Response | None:
+    """The answer to a request that is not to reach viser."""
+    hosts, origins, cookies = map(request.headers.get_all, ("Host", "Origin", "Cookie"))
+    if token and guard.offers_token(request.path, token):
+        # A page that moves on by itself. After a redirect from another site's link, a strict cookie is not sent.
+        welcome = connection.respond(HTTPStatus.OK, "")
+        welcome.headers.update({"Set-Cookie": guard.cookie_for(token), "Refresh": "0; url=/"})
+        return welcome
+    reason = guard.network_refusal(hosts, origins, cookies, token) if token else guard.refusal(hosts, origins)
     return connection.respond(HTTPStatus.FORBIDDEN, reason + "\n") if reason else None
 
 
 def _confine(_connection: ServerConnection, _request: Request, response: Response) -> None:
-    response.headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+    response.headers["Content-Security-Policy"] = guard.CONTENT_SECURITY_POLICY
 
 
 def _silence() -> contextlib.AbstractContextManager[object]:

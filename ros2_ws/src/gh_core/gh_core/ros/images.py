@@ -84,4 +84,6 @@ def intrinsics_to_message(camera: Intrinsics, stamp: int, frame: str) -> CameraI
 
 def intrinsics_from_message(message: CameraInfo) -> Intrinsics:
     fx, _, cx, _, fy, cy = map(float, message.k[:6])
+    if not (fx > 0 and fy > 0 and np.isfinite((fx, fy, cx, cy)).all()):
+        raise GhostHandsError("camera_info has no focal length: the camera is not calibrated.")
     return Intrinsics(message.width, message.height, fx, fy, cx, cy)

@@ -67,7 +67,7 @@ def joints_to_message(joints: Joints, robot: Robot) -> JointState:
     return JointState(
         header=header(joints.stamp, ""),
         name=[*robot.joints, robot.gripper.joint],
-        position=[*map(float, joints.positions), float(joints.opening) / 2],
+        position=[*map(float, joints.positions), robot.gripper.position_for(float(joints.opening))],
         velocity=[*map(float, joints.velocities), math.nan],
         effort=[*map(float, joints.efforts), math.nan],
     )
@@ -86,7 +86,7 @@ def joints_from_message(message: JointState, robot: Robot) -> Joints:
         tuple(float(values[index]) if index < len(values) else 0.0 for index in order)
         for values in (message.position, message.velocity, message.effort)
     )
-    opening = 2 * float(message.position[names.index(robot.gripper.joint)])
+    opening = robot.gripper.opening_at(float(message.position[names.index(robot.gripper.joint)]))
     return Joints(stamp_of(message), positions, velocities, efforts, opening)
 
 
@@ -109,9 +109,11 @@ def arm_target_to_message(target: JointTarget, robot: Robot) -> JointTrajectory:
 
 
 def gripper_target_to_message(target: JointTarget, robot: Robot) -> JointTrajectory:
-    point = JointTrajectoryPoint(
-        positions=[float(target.opening) / 2], effort=[float(target.grip_force)], time_from_start=_duration(target)
-    )
+    """A trajectory controller refuses an effort unless it commands that interface."""
+    position = robot.gripper.position_for(float(target.opening))
+    point = JointTrajectoryPoint(positions=[position], time_from_start=_duration(target))
+    if robot.drivers is None or robot.drivers.gripper == "trajectory_with_effort":
+        point.effort = [float(target.grip_force)]
     return JointTrajectory(joint_names=[robot.gripper.joint], points=[point])
 
 

@@ -72,15 +72,14 @@ class GraphNode(Node):  # type: ignore[misc]
 
     def listen(self, kind: type, topic: str, callback: Callable[[Any], object], qos: QoSProfile = SENSOR) -> None:
         """Subscribe. A message that the callback refuses is reported, and does not end the node."""
+        self.create_subscription(kind, topic, lambda message: self.attempt(callback, message), qos)
 
-        def guarded(message: object) -> None:
-            try:
-                callback(message)
-            except GhostHandsError as error:
-                self._complaint = str(error)
-                self.get_logger().warning(self._complaint, throttle_duration_sec=5.0)
-
-        self.create_subscription(kind, topic, guarded, qos)
+    def attempt(self, work: Callable[..., object], *arguments: object) -> None:
+        try:
+            work(*arguments)
+        except GhostHandsError as error:
+            self._complaint = str(error)
+            self.get_logger().warning(self._complaint, throttle_duration_sec=5.0)
 
     def report(self) -> None:
         problem, self._complaint = self._complaint or self.problem(), ""

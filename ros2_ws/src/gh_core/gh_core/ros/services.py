@@ -12,6 +12,9 @@ from gh_core import topics
 from gh_core.errors import GhostHandsError
 from gh_interfaces.srv import Reset
 
+HOMING_TIMEOUT = 120.0
+"""s. A real arm may be told to go very slowly."""
+
 
 def wait_for(future: Future, what: str, timeout: float) -> Any:
     done = threading.Event()
@@ -32,16 +35,27 @@ def call(client: Client, request: object = None, timeout: float = 10.0) -> Any:
 
 
 class EpisodeReset:
-    """Drives the arm home, lays the objects out again, and has the scene forget the old ones."""
+    """Drives the arm home, lays the objects out again, and has the scene forget the old ones.
 
-    def __init__(self, node: Node) -> None:
+    Beside a `real` arm a person lays them out, and the force sensor is zeroed while the gripper is empty.
+    """
+
+    def __init__(self, node: Node, *, real: bool = False) -> None:
+        self._real = real
         self._home = node.create_client(Trigger, topics.CONTROLLER_HOME)
+        self._zero = node.create_client(Trigger, topics.BRIDGE_ZERO_WRENCH)
         self._lay_out = node.create_client(Reset, topics.SIM_RESET)
         self._forget = node.create_client(Trigger, topics.SCENE_RESET)
 
     def __call__(self, seed: int = -1) -> int:
         """Returns the new layout's seed. A negative one asks for the next."""
-        call(self._home, timeout=20.0)
-        response = call(self._lay_out, Reset.Request(seed=seed))
+        call(self._home, timeout=HOMING_TIMEOUT)
+        if self._real:
+            call(self._zero)
+        else:
+            seed = int(call(self._lay_out, Reset.Request(seed=seed)).seed)
+        self.forget_objects()
+        return seed
+
+    def forget_objects(self) -> None:
         call(self._forget)
-        return int(response.seed)

@@ -7,7 +7,7 @@ from typing import Any
 
 from gh_core.episodes import Demonstration
 from gh_core.errors import GhostHandsError
-from gh_core.robot import Robot, load_robot
+from gh_core.robot import Robot, load_robot, simulated_double
 from gh_core.tasks import Task
 from gh_data.conversion import gather, no_usable_episode
 from gh_data.lerobot.manifest import LeftOut
@@ -21,6 +21,7 @@ from gh_lab.learning.trimming import is_correction, trim
 class Material:
     task: Task
     robot: Robot
+    """The one to simulate."""
     provenance: dict[str, Any]
     left_out: list[LeftOut]
     lessons: list[Lesson] = field(default_factory=list)
@@ -49,7 +50,9 @@ def read_material(
 ) -> Material:
     gathered = gather(bags, Selection(task, robot, include_corrections=True), advance)
     manifest, data = gathered.manifest, as_training_set(gathered.manifest, gathered.episodes)
-    material = Material(manifest.task, robot or _profile(manifest.robot.name), data.provenance, list(manifest.left_out))
+    material = Material(
+        manifest.task, simulated_double(robot or _profile(manifest.robot)), data.provenance, list(manifest.left_out)
+    )
     for episode in (*data.train, *data.validation):
         material.add(episode)
     if not material.lessons:
@@ -60,9 +63,9 @@ def read_material(
     return material
 
 
-def _profile(name: str) -> Robot:
-    """An episode only names its robot's URDF, and multiplying needs the file."""
+def _profile(recorded: Robot) -> Robot:
+    """An episode only names its robot's URDF, and simulating that robot needs the file."""
     try:
-        return load_robot(name)
+        return recorded if recorded.drivers else load_robot(recorded.name)
     except GhostHandsError as error:
-        raise GhostHandsError(f"The episodes are of the robot {name}. Pass its profile with --robot.") from error
+        raise GhostHandsError(f"The episodes are of {recorded.name}. Pass its profile with --robot.") from error

@@ -63,6 +63,7 @@ class Learning:
                 "demonstrations": [{"name": one.name, "multiplied": made[one.name]} for one in material.lessons],
                 "corrections": [{"name": one.name, "frames": len(one.actions)} for one in material.corrections],
                 "left_out": [item.model_dump() for item in material.left_out],
+                "simulated_robot": material.robot.name,
                 "tries": self.tries,
                 "multiplied": [{"seed": one.seed, "derived_from": one.name} for one in multiplied],
             }

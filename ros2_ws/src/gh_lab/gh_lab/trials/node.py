@@ -1,90 +1,115 @@
-"""A node that resets the live graph, starts the policy on each layout, and exits after the last."""
+"""A node that starts the policy on one layout after another.
 
-import sys
-import threading
-import time
+The simulator lays the objects out and judges. Beside a real arm, the operator does both.
+"""
+
 from collections.abc import Callable
-from concurrent.futures import Future
 
 from rclpy.action import ActionClient
+from std_srvs.srv import SetBool, Trigger
 
 from gh_core import topics
 from gh_core.clock import seconds
 from gh_core.errors import GhostHandsError
-from gh_core.ros.interfaces import truth_from_message
-from gh_core.ros.node import GraphNode, Mailbox
+from gh_core.ros.interfaces import scene_from_message, truth_from_message
 from gh_core.ros.services import EpisodeReset, wait_for
-from gh_core.state import Truth
+from gh_core.state import Scene, Truth
 from gh_interfaces.action import RunPolicy
-from gh_interfaces.msg import SimTruth, ToolCommand
-from gh_lab.scores import Rollout
+from gh_interfaces.msg import SceneObjects, SimTruth
+from gh_lab.scores import Rollout, marked_outcome
+from gh_lab.scripted.node import START_TIMEOUT, ScriptedNode, wait_until
 
-START_TIMEOUT = 90.0
 ANSWER_TIMEOUT = 15.0
+SURVEY_TIMEOUT = 3.0
 
 
-class TrialsNode(GraphNode):
+class TrialsNode(ScriptedNode):
     def __init__(self, name: str, first_seed: int) -> None:
         super().__init__(name)
+        self.task, self.real = self.task_parameter(), self.robot.drivers is not None
         first = self.parameter("first_seed", first_seed, "The first layout's seed.")
         self.seeds = range(first, first + self.parameter("episodes", 10, "How many layouts to try."))
         if first < 0 or not self.seeds:
             raise GhostHandsError("first_seed must be at least 0, and episodes at least 1.")
         self._truth: Truth | None = None
-        self.lay_out = EpisodeReset(self)
+        self._scene = Scene(0, ())
+        self._mark: bool | None = None
+        self.next_pressed = False
+        self._reset = EpisodeReset(self, real=self.real)
         self._policy = ActionClient(self, RunPolicy, topics.RUN_POLICY)
-        self.listen(SimTruth, topics.SIM_TRUTH, self._on_truth)
-        self._applied = Mailbox(self, ToolCommand, topics.COMMAND)
-        self._finished: Future[None] = Future()
-        self.create_timer(0.2, self._exit_when_finished)
+        self.create_service(Trigger, topics.TRIALS_NEXT, self._on_next)
+        if self.real:
+            self.listen(SceneObjects, topics.SCENE_OBJECTS, self._on_scene)
+            self.create_service(SetBool, topics.TRIALS_MARK, self._on_mark)
+        else:
+            self.listen(SimTruth, topics.SIM_TRUTH, self._on_truth)
 
-    def begin(self, work: Callable[[], object]) -> None:
-        """`work` gets a thread of its own, once the policy, the simulator and the controller are there."""
-        threading.Thread(target=self._work, args=(work,), daemon=True).start()
+    def lay_out(self, seed: int) -> None:
+        if not self._policy.wait_for_server(START_TIMEOUT):
+            raise GhostHandsError(f"Nothing offers the action {topics.RUN_POLICY}; is the policy node running?")
+        if self.real:
+            self._have_laid_out()
+        else:
+            wait_until(lambda: self._truth, START_TIMEOUT)
+            self.when_armed(lambda: self._reset(seed))
+        self.next_pressed = False
 
     def run_policy(self, seed: int, time_limit: float, given_up: Callable[[], bool] = lambda: False) -> Rollout:
         """On the layout that has just been laid out."""
-        start, request = self.now(), RunPolicy.Goal(time_limit=float(time_limit))
+        start, request, self._mark = self.now(), RunPolicy.Goal(time_limit=float(time_limit)), None
         goal = wait_for(self._policy.send_goal_async(request), topics.RUN_POLICY, ANSWER_TIMEOUT)
         if not goal.accepted:
             raise GhostHandsError(f"{topics.RUN_POLICY} refused the goal; something else is running the policy.")
         ended = goal.get_result_async()
-        _wait_until(lambda: self._truth is not None and self._truth.stamp > start, ANSWER_TIMEOUT)
-        _wait_until(lambda: self._succeeded(seed, start) or ended.done() or given_up(), time_limit + ANSWER_TIMEOUT)
-        truth = self._truth
+        if self.real:
+            self.ask("The policy is driving. Press Y once it has succeeded, or F if it has failed.")
+        else:
+            wait_until(lambda: self._truth and self._truth.stamp > start, ANSWER_TIMEOUT)
+        wait_until(lambda: self._is_decided(seed, start) or ended.done() or given_up(), time_limit + ANSWER_TIMEOUT)
+        truth, end = self._truth, self.now()
         goal.cancel_goal_async()
         wait_for(ended, topics.RUN_POLICY, ANSWER_TIMEOUT)
+        if self.real:
+            if self._mark is None and not given_up():
+                self.ask("The time is up. Press Y if it succeeded, or F if it failed.")
+                wait_until(lambda: self._mark is not None or given_up())
+            return Rollout(seed, marked_outcome(self.task, self._scene, success=bool(self._mark)), seconds(end - start))
         if truth is None or truth.seed != seed or truth.stamp < start:
             raise GhostHandsError(f"Layout {seed} cannot be scored: {topics.SIM_TRUTH} is silent, or it was reset.")
         return Rollout(seed, truth.outcome, seconds(truth.stamp - start))
 
+    def _have_laid_out(self) -> None:
+        self.ask("The arm opens its gripper and goes home first.")
+        self.when_armed(self._reset)
+        unseen = ""
+        while True:
+            self.next_pressed = False
+            self.ask(f"{unseen}Lay the objects out, stand clear, and press N.")
+            wait_until(lambda: self.next_pressed)
+            self._reset.forget_objects()
+            since = self.now()
+            if wait_until(lambda: self._scene.stamp > since and not self._unseen(), SURVEY_TIMEOUT):  # noqa: B023
+                return
+            unseen = f"The camera does not see the {' or the '.join(self._unseen() or ['table'])}. "
+
+    def _unseen(self) -> list[str]:
+        return [name for name in self.task.objects if name not in self._scene.by_name()]
+
+    def _is_decided(self, seed: int, start: int) -> bool:
+        if (truth := self._truth) is None:
+            return self._mark is not None
+        return truth.seed == seed and truth.stamp > start and truth.outcome.success
+
     def _on_truth(self, message: SimTruth) -> None:
         self._truth = truth_from_message(message)
 
-    def _exit_when_finished(self) -> None:
-        if self._finished.done():
-            self._finished.result()
-            sys.exit(0)
+    def _on_scene(self, message: SceneObjects) -> None:
+        self._scene = scene_from_message(message)
 
-    def _work(self, work: Callable[[], object]) -> None:
-        try:
-            if not self._policy.wait_for_server(START_TIMEOUT):
-                raise GhostHandsError(f"Nothing offers the action {topics.RUN_POLICY}; is the policy node running?")
-            _wait_until(lambda: self._truth is not None, START_TIMEOUT)
-            # The controller cannot go home until it has heard the arm, which is when it begins to publish.
-            _wait_until(lambda: bool(self._applied.take()), START_TIMEOUT)
-            work()
-        except Exception as error:  # noqa: BLE001  It is raised again on the spinning thread.
-            self._finished.set_exception(error)
-        else:
-            self._finished.set_result(None)
+    def _on_next(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
+        self.next_pressed = True
+        return Trigger.Response(success=True, message="Going on.")
 
-    def _succeeded(self, seed: int, start: int) -> bool:
-        truth = self._truth
-        return truth is not None and truth.seed == seed and truth.stamp > start and truth.outcome.success
-
-
-def _wait_until(condition: Callable[[], bool], timeout: float) -> None:
-    deadline = time.monotonic() + timeout
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
+    def _on_mark(self, request: SetBool.Request, _: SetBool.Response) -> SetBool.Response:
+        self._mark = bool(request.data)
+        return SetBool.Response(success=True, message="Marked.")

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from gh_core.poses import Array, Transform
 from gh_core.state import Intrinsics, WristImages
@@ -13,6 +14,7 @@ DEPTH_MARGIN = 0.0025
 """m. A depth reading is trusted to within this."""
 MIN_PIXELS = 3
 _NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+_AROUND = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,23 +27,27 @@ class Evidence:
     """(M, 2) points near it that lie beyond. Hidden surroundings give none, so occlusion misleads nobody."""
 
 
-_rays = lru_cache(maxsize=4)(Intrinsics.rays)
+cached_rays = lru_cache(maxsize=4)(Intrinsics.rays)
 
 
 def gather_evidence(
-    images: WristImages, label: int, camera: Transform, known: tuple[float, float] | None = None
+    images: WristImages,
+    labels: NDArray[np.uint8],
+    label: int,
+    camera: Transform,
+    known: tuple[float, float] | None = None,
 ) -> Evidence | None:
     """None if too little of the object shows. `camera` is the optical frame in a frame whose z is up.
 
     `known` is where its bottom and top were believed to be. That stands if nothing but a piece of its side shows.
     """
-    mask = (images.segmentation == label).view(np.uint8)
+    mask = (labels == label).view(np.uint8)
     left, upper, width, height = cv2.boundingRect(mask)
     if width * height < MIN_PIXELS:
         return None
     window = np.s_[max(upper - 1, 0) : upper + height + 1, max(left - 1, 0) : left + width + 1]
     mask, depth = mask[window], images.depth[window]
-    origin, rays = camera[:3, 3], _rays(images.intrinsics)[window] @ camera[:3, :3].T
+    origin, rays = camera[:3, 3], cached_rays(images.intrinsics)[window] @ camera[:3, :3].T
     heights = origin[2] + rays[..., 2] * depth
     on_object = mask.view(np.bool_)
     own = np.sort(heights[on_object & (heights < origin[2])])  # The comparison drops missing depth too.
@@ -53,10 +59,12 @@ def gather_evidence(
     if known and known[0] < top < known[1] - DEPTH_MARGIN and not _shrink(on_object & ~below_top).any():
         top = known[1]
         below_top = heights < top - 1.5 * DEPTH_MARGIN
+    # On a large top, noise now and then sinks one pixel. Taken for a side, it would put an edge in the middle.
+    below_top &= _neighbours(below_top | ~on_object) > 0
     face = on_object & ~below_top
     rim = face & (heights < origin[2]) & ~_shrink(face)
     side = on_object & below_top
-    free = _grow(on_object) & ~on_object & (below_top | (images.segmentation[window] == 0))
+    free = _grow(on_object) & ~on_object & (below_top | (labels[window] == 0))
 
     # Where a ray meets the top's plane is exact, whatever the depth noise. A ray that ends on a side was outside
     # just before, and would be inside just after.
@@ -70,6 +78,10 @@ def gather_evidence(
 
 def _shrink(mask: np.ndarray) -> np.ndarray:
     return cv2.erode(mask.view(np.uint8), _NEIGHBOURS, borderValue=(0,)).view(np.bool_)
+
+
+def _neighbours(mask: np.ndarray) -> np.ndarray:
+    return cv2.filter2D(mask.view(np.uint8), -1, _AROUND)
 
 
 def _grow(mask: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gh_core.poses import Pose
+from gh_perception.scene.backprojection import Evidence
 from gh_perception.scene.disc import Disc
 from gh_perception.scene.footprint import Fit, Footprint
 
@@ -14,6 +15,8 @@ SURPRISE = 6.0
 """A view this many nats less likely than its own best yaw, under the old belief, means that the object has turned."""
 JUMP = 0.004
 """m. A view this far off, beyond four standard deviations, means that it has moved."""
+CERTAINTY = 50.0
+"""Of an oblong's yaw as it is gripped or let go: about 4 degrees."""
 DRIFT = 0.0002
 """m a frame."""
 DRIFT_WITH_TRAVEL = 0.02
@@ -28,6 +31,14 @@ class Belief:
         self._log_yaw = np.zeros(len(footprint.yaws))
         self._variance = np.ones(2)
         self.pose = pose or Pose(0.0, 0.0, 0.0, 0.0)
+        if pose and footprint.symmetry == 2:  # Between the fingers, too little shows to tell which way round it is.
+            self._log_yaw = CERTAINTY * (np.cos(2 * (footprint.yaws - pose.yaw)) - 1)
+
+    def needs_no_update(self, evidence: Evidence) -> bool:
+        """A corner of an oblong fits it many ways, and must not wear down what a whole view has shown."""
+        if not isinstance(self._footprint, Footprint) or self._footprint.symmetry != 2 or self._variance.max() == 1:
+            return False
+        return self._footprint.is_glimpsed(evidence, self.pose)
 
     def update(self, fit: Fit, z: float, camera_travel: float) -> None:
         seen = np.maximum(fit.log_likelihood - fit.log_likelihood.max(), -2 * SURPRISE)

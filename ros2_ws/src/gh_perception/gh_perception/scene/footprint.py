@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gh_core.poses import Array
+from gh_core.poses import Array, Pose
 from gh_core.tasks import TaskObject
 from gh_perception.scene.backprojection import Evidence
 
@@ -19,6 +19,10 @@ SOFTNESS = 0.0003
 """m. How far a point may lie on the wrong side of an edge before that counts against the yaw."""
 CORNER = 0.0015
 """m. An outside point this near a corner could belong to either edge, and bounds neither."""
+GLIMPSE = 0.75
+"""Of the shorter side."""
+GLIMPSE_SLACK = 0.012
+"""m. A wrong calibration shifts a far view by about half of this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,17 @@ class Footprint:
         self._flat_axes = self._axes.reshape(-1, 2).T.astype(np.float32)
         self._half = np.array(item.size[:2])[:, None] / 2
 
+    def is_glimpsed(self, evidence: Evidence, pose: Pose) -> bool:
+        """Whether what shows lies within it at `pose`, and is too little to be told from the same shape turned."""
+        cos, sin = math.cos(pose.yaw), math.sin(pose.yaw)
+        local = (evidence.inside - pose[:2]) @ np.array([[cos, -sin], [sin, cos]])
+        within = (np.abs(local) < self._half.T + GLIMPSE_SLACK).all()
+        (short, long), (across, along) = (
+            np.sort(2 * self._half[:, 0]),
+            np.ptp(local, axis=0)[np.argsort(self._half[:, 0])],
+        )
+        return bool(within and (across < GLIMPSE * short or along < (short + long) / 2))
+
     def fit(self, evidence: Evidence) -> Fit:
         shape = (-1, *self._axes.shape[:2])  # (point, side, yaw)
         inside = (evidence.inside.astype(np.float32) @ self._flat_axes).reshape(shape)
@@ -49,7 +64,9 @@ class Footprint:
         low, high = inside.min(axis=0), inside.max(axis=0)
         middle, reach = (low + high) / 2, (high - low) / 2
         outside -= middle
-        abreast = (np.abs(outside) < reach - CORNER)[:, ::-1]
+        # Noise puts some outside points just within an edge. Each bounds only the edge that it is nearest to.
+        beyond = np.abs(outside) - reach
+        abreast = beyond[:, ::-1] < np.minimum(beyond, -CORNER)
         # Reciprocals turn "nearest on either side" into a plain maximum and minimum.
         nearness = abreast / (outside + np.float32(1e-9))
         above = 1 / nearness.max(axis=0, initial=1e-3)

@@ -1,4 +1,4 @@
-"""Pairs each depth image with its segmentation, and with the arm's state at that image's stamp."""
+"""Pairs each depth image with its segmentation or its colour image, and with the arm's state at that image's stamp."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +22,9 @@ class StampedImage:
     pixels: NDArray[Any]
 
 
+View = tuple[WristImages, ToolFrame, float]
+
+
 class ViewPairing:
     """Add samples to the streams in any order, then `take`."""
 
@@ -29,22 +32,30 @@ class ViewPairing:
         self.intrinsics: Intrinsics | None = None
         self.depth: Stream[StampedImage] = Stream(4)
         self.segmentation: Stream[StampedImage] = Stream(4)
+        self.colour: Stream[StampedImage] = Stream(4)
         self.tool: Stream[ToolFrame] = Stream(60)
         self.joints: Stream[Joints] = Stream(60)
         self.done_until = 0
         """Images stamped up to here are no longer wanted."""
 
-    def take(self) -> tuple[WristImages, ToolFrame, float] | None:
+    @property
+    def needs_colour(self) -> bool:
+        """Whether the last few depth images have all come without a segmentation."""
+        depths, labels = self.depth.samples, self.segmentation.samples
+        return len(depths) == 4 and (not labels or labels[-1].stamp < depths[0].stamp)
+
+    def take(self) -> View | None:
         """The newest complete view not yet taken, with the tool frame and the gripper's opening."""
         for depth in reversed(self.depth.samples):
             if depth.stamp <= self.done_until or self.intrinsics is None:
                 return None
-            labels, joints = self.segmentation.at(depth.stamp), self.joints.at(depth.stamp)
-            if labels is None or labels.stamp != depth.stamp or joints is None:
+            by_colour = self.needs_colour
+            other = (self.colour if by_colour else self.segmentation).at(depth.stamp)
+            if other is None or other.stamp != depth.stamp or (joints := self.joints.at(depth.stamp)) is None:
                 continue
             if tool := tool_at(self.tool, depth.stamp):
                 self.done_until = depth.stamp
-                return _checked(self.intrinsics, depth, labels), tool, joints.opening
+                return _checked(self.intrinsics, depth, other, by_colour=by_colour), tool, joints.opening
         return None
 
 
@@ -62,10 +73,13 @@ def tool_at(tools: Stream[ToolFrame], stamp: int) -> ToolFrame | None:
     return ToolFrame(stamp, transform)
 
 
-def _checked(camera: Intrinsics, depth: StampedImage, labels: StampedImage) -> WristImages:
-    if not depth.pixels.shape == labels.pixels.shape == (camera.height, camera.width):
+def _checked(camera: Intrinsics, depth: StampedImage, other: StampedImage, *, by_colour: bool) -> WristImages:
+    shape = other.pixels.shape[:2] if by_colour else other.pixels.shape
+    if not depth.pixels.shape == shape == (camera.height, camera.width):
         raise GhostHandsError(
-            f"Depth {depth.pixels.shape}, segmentation {labels.pixels.shape} and camera_info "
+            f"Depth {depth.pixels.shape}, {'colour' if by_colour else 'segmentation'} {shape} and camera_info "
             f"{(camera.height, camera.width)} must have one size."
         )
-    return WristImages(depth.stamp, camera, depth.pixels, labels.pixels.astype(np.uint8, copy=False))
+    if by_colour:
+        return WristImages(depth.stamp, camera, depth.pixels, None, other.pixels)
+    return WristImages(depth.stamp, camera, depth.pixels, other.pixels.astype(np.uint8, copy=False))

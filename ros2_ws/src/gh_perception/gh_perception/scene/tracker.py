@@ -2,6 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gh_core.poses import Pose, Transform, make_transform, wrap
 from gh_core.robot import Robot
@@ -9,6 +13,7 @@ from gh_core.state import Scene, SceneObject, ToolFrame, WristImages
 from gh_core.tasks import Task, TaskObject
 from gh_perception.scene.backprojection import gather_evidence
 from gh_perception.scene.belief import Belief
+from gh_perception.scene.colours import ColourSegmenter
 from gh_perception.scene.disc import Disc
 from gh_perception.scene.footprint import Footprint
 
@@ -28,12 +33,16 @@ class _Track:
 
 class SceneTracker:
     def __init__(self, task: Task, robot: Robot) -> None:
-        self._objects = task.objects
+        self._task, self._objects = task, task.objects
         self._footprints = {
             name: Footprint(item) if item.symmetry else Disc(item) for name, item in task.objects.items()
         }
         self._hand_eye = robot.hand_eye.transform()
         self._tracks: dict[str, _Track] = {}
+
+    @cached_property
+    def _segmenter(self) -> ColourSegmenter:
+        return ColourSegmenter(self._task)
 
     def forget(self) -> None:
         self._tracks.clear()
@@ -41,11 +50,12 @@ class SceneTracker:
     def update(self, images: WristImages, tool: ToolFrame, opening: float) -> Scene:
         """`tool` and `opening` are the arm's at the image's stamp."""
         pose, camera = tool.pose, tool.transform @ self._hand_eye
+        labels = self._segmenter.segment(images, camera) if images.segmentation is None else images.segmentation
         objects = []
         for label, (name, item) in enumerate(self._objects.items(), start=1):
             if track := self._tracks.get(name):
                 self._follow_grip(track, name, pose, opening)
-            self._look(images, label, name, _seen_from(pose, camera) if track and track.held else camera)
+            self._look(images, labels, label, name, _seen_from(pose, camera) if track and track.held else camera)
             if track := self._tracks.get(name):
                 found = pose.compose(track.belief.pose) if track.held else track.belief.pose
                 found = found._replace(yaw=wrap(found.yaw, item.symmetry))
@@ -59,16 +69,18 @@ class SceneTracker:
             track.belief = Belief(self._footprints[name], in_hand if held else tool.compose(in_hand))
             track.held = held
 
-    def _look(self, images: WristImages, label: int, name: str, camera: Transform) -> None:
+    def _look(self, images: WristImages, labels: NDArray[np.uint8], label: int, name: str, camera: Transform) -> None:
         track, half = self._tracks.get(name), self._objects[name].height / 2
         known = (track.belief.pose.z - half, track.belief.pose.z + half) if track else None
-        if (evidence := gather_evidence(images, label, camera, known)) is None:
+        if (evidence := gather_evidence(images, labels, label, camera, known)) is None:
             return
         footprint, viewpoint = self._footprints[name], camera[:3, 3].tolist()
         if track is None:
             track = self._tracks[name] = _Track(Belief(footprint), images.stamp, viewpoint)
-        track.belief.update(footprint.fit(evidence), evidence.top - half, math.dist(viewpoint, track.viewpoint))
-        track.last_seen, track.viewpoint = images.stamp, viewpoint
+        if not track.belief.needs_no_update(evidence):
+            track.belief.update(footprint.fit(evidence), evidence.top - half, math.dist(viewpoint, track.viewpoint))
+            track.viewpoint = viewpoint
+        track.last_seen = images.stamp
 
 
 def _is_gripped(item: TaskObject, in_hand: Pose, opening: float) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator
 
+from gh_core.errors import GhostHandsError
 from gh_core.poses import Pose, wrap
 from gh_core.robot import Robot
 from gh_core.state import Command, Observation
@@ -29,6 +30,8 @@ class Skill:
     """A policy. `looking` says whether it needs the next scene, and `goals_done` how far it believes it has got."""
 
     def __init__(self, parameters: SkillParameters, task: Task, robot: Robot) -> None:
+        if robot.topics.wrench is None and any(map(task.is_insertion, task.goals)):
+            raise GhostHandsError(f"The skill feels for a hole, and {robot.name} has no force sensor.")
         self._how, self._task, self._robot = parameters, task, robot
         self.reset()
 

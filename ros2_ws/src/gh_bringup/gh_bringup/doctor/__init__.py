@@ -1,0 +1,1 @@
+"""What is installed, connected and publishing, and how to mend it."""

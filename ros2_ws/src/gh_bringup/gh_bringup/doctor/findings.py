@@ -1,0 +1,135 @@
+"""From a survey to what is wrong, and what to do about it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gh_bringup.doctor.survey import Finding, Level, Survey, Topic
+from gh_core.clock import CONTROL_RATE, POLICY_RATE
+from gh_core.robot import Drivers, Robot
+
+SLOW = 2 / 3
+EARLY, LATE = -0.02, 0.25
+"""s. The range of ages that the policy can work with."""
+_IMAGE, _JOINTS = "sensor_msgs/msg/Image", "sensor_msgs/msg/JointState"
+
+
+class Expected(NamedTuple):
+    key: str
+    """Under `topics` in the profile."""
+    name: str
+    type: str
+    rate: int = 0
+
+
+def expected_sensors(robot: Robot, namespace: str) -> list[Expected]:
+    kinds = {
+        "joint_states": (_JOINTS, CONTROL_RATE),
+        "gripper_states": (_JOINTS, POLICY_RATE),
+        "wrench": ("geometry_msgs/msg/WrenchStamped", CONTROL_RATE),
+        "depth": (_IMAGE, POLICY_RATE),
+        "colour": (_IMAGE, POLICY_RATE),
+        "camera_info": ("sensor_msgs/msg/CameraInfo", 0),
+    }
+    names = dict(robot.topics)
+    return [Expected(key, absolute(names[key], namespace), *kind) for key, kind in kinds.items() if names[key]]
+
+
+def expected_commands(robot: Robot, namespace: str) -> list[Expected]:
+    drivers, names = robot.drivers or Drivers(), robot.topics
+    kinds = {"forward": "std_msgs/msg/Float64MultiArray", "action": ""}
+    return [
+        Expected(key, absolute(getattr(names, key), namespace), kinds.get(form, "trajectory_msgs/msg/JointTrajectory"))
+        for key, form in (("arm_command", drivers.arm), ("gripper_command", drivers.gripper))
+    ]
+
+
+def absolute(name: str, namespace: str) -> str:
+    return name if name.startswith("/") else "/" + f"{namespace.strip('/')}/{name}".lstrip("/")
+
+
+def examine(survey: Survey, robot: Robot, namespace: str = "") -> Iterator[Finding]:
+    if not survey.nodes:
+        level = Level.PROBLEM if robot.drivers else Level.NOTE
+        start = "your drivers" if robot.drivers else "`ghosthands teleop`"
+        advice = f"Start {start} with this ROS_DOMAIN_ID. For nodes on another machine, add --subnet."
+        yield Finding(level, f"ROS domain {survey.domain}", f"no node is running. {advice}")
+        return
+    yield Finding(Level.OK, f"ROS domain {survey.domain}", ", ".join(sorted(survey.nodes)))
+    yield from _rivals(survey, robot, namespace)
+    sensors = {one.key: survey.topics.get(one.name, Topic()) for one in expected_sensors(robot, namespace)}
+    yield from (_sensor(one, survey) for one in expected_sensors(robot, namespace))
+    yield from (_command(one, survey) for one in expected_commands(robot, namespace))
+    yield from _joint_names(sensors, robot)
+    if len(sizes := {sensors[key].size for key in ("depth", "colour", "camera_info")} - {None}) > 1:
+        advice = "Use the depth that is aligned to colour, and its camera_info."
+        yield Finding(Level.PROBLEM, "wrist camera", f"its streams have {len(sizes)} different sizes. {advice}")
+    for name, topic in sorted(survey.topics.items()):
+        yield from (Finding(Level.PROBLEM, name, f"QoS mismatch: {text}") for text in topic.mismatches)
+    yield from (Finding(Level.NOTE, name, text) for name, text in sorted(survey.complaints.items()))
+
+
+def _rivals(survey: Survey, robot: Robot, namespace: str) -> Iterator[Finding]:
+    apart = "Stop one, or give each graph its own ROS_DOMAIN_ID."
+    publishers = survey.topics.get(absolute(robot.topics.joint_states, namespace), Topic()).publishers
+    if (simulators := survey.nodes.count(absolute("sim", namespace))) > 1:
+        yield Finding(Level.PROBLEM, "sim", f"{simulators} simulators are running in one domain. {apart}")
+    elif simulators and (robot.drivers or len(publishers) > 1):
+        yield Finding(Level.PROBLEM, "sim", f"a simulator is running in a real arm's domain. {apart}")
+    if (controllers := survey.nodes.count(absolute("controller", namespace))) > 1:
+        yield Finding(Level.PROBLEM, "controller", f"{controllers} are commanding one arm. {apart}")
+
+
+def _sensor(expected: Expected, survey: Survey) -> Finding:
+    topic = survey.topics.get(expected.name, Topic())
+    if not topic.publishers:
+        text = f"nothing publishes it. {_alternatives(expected, survey)}"
+    elif topic.types != {expected.type}:
+        text = f"its type is {', '.join(sorted(topic.types))}, not {expected.type}. {_alternatives(expected, survey)}"
+    elif not topic.rate:
+        text = f"{topic.publishers[0]} offers it, but nothing came. Is that driver active? Large images may be lost."
+    elif topic.unreadable:
+        text = topic.unreadable
+    elif topic.rate < SLOW * expected.rate:
+        text = f"slow: {topic.rate:.1f} Hz, and {expected.rate} are needed. Raise its driver's rate, or free the CPU."
+    elif topic.age is not None and not EARLY < topic.age < LATE:
+        skew = f"{abs(topic.age):.2f} s {'old' if topic.age > 0 else 'in the future'}"
+        text = f"clock skew: its stamps are {skew}. Sync the machines with chrony, and turn use_sim_time off."
+    else:
+        return Finding(Level.OK, expected.name, f"{topic.rate:.0f} Hz")
+    return Finding(Level.PROBLEM, expected.name, text)
+
+
+def _command(expected: Expected, survey: Survey) -> Finding:
+    topic = survey.topics.get(expected.name, Topic())
+    if not expected.type:
+        if expected.name in survey.actions:
+            return Finding(Level.OK, expected.name, "an action server is there")
+        others = ", ".join(sorted(survey.actions)) or "none"
+        text = f"no such action. Activate its controller, or set topics.{expected.key}. Actions here: {others}."
+    elif not topic.subscribers:
+        text = f"no driver listens to it. {_alternatives(expected, survey)}"
+    elif topic.types != {expected.type}:
+        key = expected.key.removesuffix("_command")
+        text = f"its driver takes {', '.join(sorted(topic.types - {expected.type}))}. Set drivers.{key} to match."
+    else:
+        return Finding(Level.OK, expected.name, f"{', '.join(topic.subscribers)} listens")
+    return Finding(Level.PROBLEM, expected.name, text)
+
+
+def _alternatives(expected: Expected, survey: Survey) -> str:
+    alike = [
+        name
+        for name, topic in sorted(survey.topics.items())
+        if expected.type in topic.types and name != expected.name and "/bridge/" not in name
+        if (topic.subscribers if expected.key.endswith("_command") else topic.publishers)
+    ]
+    other = f"one of {', '.join(alike)}" if alike else "its name"
+    return f"Start its driver, or set topics.{expected.key} to {other}{', or to null' * (expected.key == 'wrench')}."
+
+
+def _joint_names(sensors: dict[str, Topic], robot: Robot) -> Iterator[Finding]:
+    reported = sensors["joint_states"].joints | sensors.get("gripper_states", Topic()).joints
+    if reported and (missing := [name for name in (*robot.joints, robot.gripper.joint) if name not in reported]):
+        advice = "Set joints, gripper.joint or topics.gripper_states in the profile."
+        text = f"{', '.join(missing)} not reported. The drivers report {', '.join(sorted(reported))}. {advice}"
+        yield Finding(Level.PROBLEM, "joint names", text)

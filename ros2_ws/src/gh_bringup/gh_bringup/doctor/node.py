@@ -1,0 +1,120 @@
+"""The doctor's node. It only listens."""
+
+import time
+from collections import defaultdict
+from statistics import median
+from typing import Any
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rclpy.action import get_action_server_names_and_types_by_node
+from rclpy.node import Node
+from rclpy.qos import QoSCompatibility, qos_check_compatible
+from rclpy.signals import SignalHandlerOptions
+
+from gh_bringup.doctor.findings import Expected, absolute, expected_commands, expected_sensors
+from gh_bringup.doctor.survey import Survey, Topic
+from gh_core import topics
+from gh_core.clock import seconds
+from gh_core.errors import GhostHandsError
+from gh_core.robot import Robot
+from gh_core.ros import images
+from gh_core.ros.messages import stamp_of
+from gh_core.ros.node import RELIABLE, Mailbox
+from gh_data.bag.definitions import message_class
+
+NAME = "_doctor"
+DISCOVERY = 2.0
+POLL_PERIOD = 0.01
+_READERS = {
+    "depth": images.depth_from_message,
+    "colour": images.rgb_from_message,
+    "camera_info": images.intrinsics_from_message,
+}
+
+
+def take_survey(robot: Robot, namespace: str, domain: int, duration: float) -> Survey:
+    context = rclpy.Context()
+    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+    node = rclpy.create_node(NAME, context=context)
+    try:
+        sensors = {
+            one: Mailbox(node, message_class(one.type), one.name, 64) for one in expected_sensors(robot, namespace)
+        }
+        reports = Mailbox(node, DiagnosticArray, absolute(topics.DIAGNOSTICS, namespace), 64)
+        time.sleep(DISCOVERY)
+        heard = _listen(sensors, duration)
+        survey = _map_out(node, domain, {one.name for one in expected_commands(robot, namespace)})
+        for one, topic in heard.items():
+            known = survey.topics.get(one.name, Topic())
+            topic.types, topic.mismatches = known.types, known.mismatches
+            topic.publishers, topic.subscribers = known.publishers, known.subscribers
+            survey.topics[one.name] = topic
+        latest = {status.name: status for report in reports.take() for status in report.status}
+        survey.complaints = {name: one.message for name, one in latest.items() if one.level != DiagnosticStatus.OK}
+        return survey
+    finally:
+        node.destroy_node()
+        context.shutdown()
+
+
+def _listen(sensors: dict[Expected, Mailbox], duration: float) -> dict[Expected, Topic]:
+    heard, counts, ages = {one: Topic() for one in sensors}, dict.fromkeys(sensors, 0), defaultdict(list)
+    for mailbox in sensors.values():
+        mailbox.take()
+    start = time.monotonic()
+    while (elapsed := time.monotonic() - start) < duration:
+        time.sleep(POLL_PERIOD)
+        for one, mailbox in sensors.items():
+            for message in mailbox.take():
+                if stamp := stamp_of(message):
+                    ages[one].append(seconds(time.time_ns() - stamp))
+                heard[one].joints.update(getattr(message, "name", ()))
+                counts[one] += 1
+                if counts[one] == 1 and one.key in _READERS:
+                    _inspect(heard[one], one.key, message)
+    for one, topic in heard.items():
+        topic.rate, topic.age = counts[one] / elapsed, median(ages[one]) if ages[one] else None
+    return heard
+
+
+def _inspect(topic: Topic, key: str, message: Any) -> None:
+    topic.size = message.width, message.height
+    try:
+        _READERS[key](message)
+    except GhostHandsError as error:
+        topic.unreadable = str(error)
+
+
+def _map_out(node: Node, domain: int, commands: set[str]) -> Survey:
+    survey = Survey(domain)
+    for name, namespace in node.get_node_names_and_namespaces():
+        if not name.startswith("_"):
+            survey.nodes.append(absolute(name, namespace))
+            survey.actions.update(action for action, _ in _action_servers(node, name, namespace))
+    for name, _ in node.get_topic_names_and_types():
+        writers, readers = (
+            [end for end in ends if end.node_name != NAME]
+            for ends in (node.get_publishers_info_by_topic(name), node.get_subscriptions_info_by_topic(name))
+        )
+        offers = {end.node_name: end.qos_profile for end in writers}
+        if name in commands:  # The drivers are checked before the graph is ever started.
+            offers.setdefault("controller", RELIABLE)
+        survey.topics[name] = topic = Topic({end.topic_type for end in (*writers, *readers)})
+        topic.publishers, topic.subscribers = ([end.node_name for end in ends] for ends in (writers, readers))
+        for writer, offer in offers.items():
+            for reader in readers:
+                verdict, reason = qos_check_compatible(offer, reader.qos_profile)
+                if verdict == QoSCompatibility.ERROR:
+                    cause = reason.split(";")[0].removeprefix("ERROR: ").lower()
+                    topic.mismatches.append(
+                        f"{reader.node_name} cannot hear {writer}: {cause}. Have {reader.node_name} ask for less."
+                    )
+    return survey
+
+
+def _action_servers(node: Node, name: str, namespace: str) -> Any:
+    try:
+        return get_action_server_names_and_types_by_node(node, name, namespace)
+    except RuntimeError:  # That node has just ended.
+        return ()

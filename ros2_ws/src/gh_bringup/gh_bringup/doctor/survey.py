@@ -1,0 +1,44 @@
+"""What a few seconds of listening to a ROS domain have shown."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Level(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    PROBLEM = "problem"
+
+
+class Finding(NamedTuple):
+    level: Level
+    subject: str
+    text: str
+
+
+@dataclass
+class Topic:
+    types: set[str] = field(default_factory=set)
+    publishers: list[str] = field(default_factory=list)
+    subscribers: list[str] = field(default_factory=list)
+    """Their nodes' names, without the doctor."""
+    mismatches: list[str] = field(default_factory=list)
+    """Why a pair of them, or the controller and one of them, cannot talk."""
+    rate: float = 0.0
+    age: float | None = None
+    """Seconds from a message's stamp to its arrival, the median. None if nothing stamped came."""
+    joints: set[str] = field(default_factory=set)
+    size: tuple[int, int] | None = None
+    unreadable: str = ""
+
+
+@dataclass
+class Survey:
+    domain: int
+    nodes: list[str] = field(default_factory=list)
+    topics: dict[str, Topic] = field(default_factory=dict)
+    """By absolute name."""
+    actions: set[str] = field(default_factory=set)
+    complaints: dict[str, str] = field(default_factory=dict)
+    """From the nodes' own diagnostics."""

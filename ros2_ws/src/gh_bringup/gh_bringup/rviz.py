@@ -1,0 +1,27 @@
+"""The two stock nodes that `rviz:=true` adds, as data."""
+
+from pathlib import Path
+from typing import Any
+
+from gh_core import topics
+from gh_core.robot import Robot, SensorTopics
+from gh_core.urdf import placed_urdf
+
+CONFIG = Path(__file__).with_name("ghosthands.rviz")
+
+
+def stock_nodes(robot: Robot) -> list[dict[str, Any]]:
+    """Each as the keyword arguments of a `launch_ros` node."""
+    usual, actual = SensorTopics(), dict(robot.sensors)
+    remappings = [(name, actual[key]) for key, name in usual if actual[key] not in (None, name)]
+    return [
+        {
+            "package": "robot_state_publisher",
+            "executable": "robot_state_publisher",
+            "name": "display_state_publisher",
+            "parameters": [{"robot_description": placed_urdf(robot), "publish_frequency": 60.0}],
+            # ros2_control reads `robot_description`, and must not be handed a second one.
+            "remappings": [*remappings, ("robot_description", topics.DISPLAY_ROBOT)],
+        },
+        {"package": "rviz2", "executable": "rviz2", "arguments": ["-d", str(CONFIG)], "remappings": remappings},
+    ]

@@ -1,0 +1,1 @@
+"""What RViz shows, as standard messages."""

@@ -1,0 +1,52 @@
+"""A real camera's images, undistorted and small enough to perceive and record on a laptop."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from gh_core.errors import GhostHandsError
+from gh_core.state import Intrinsics, WristImages
+
+MAX_WIDTH = 160
+MAX_PIXELS = 4096 * 4096
+
+
+class Shrinker:
+    """Each pixel is one of the source's, since a mean across an edge would be a point in mid-air."""
+
+    def __init__(self, source: Intrinsics, distortion: Sequence[float] = ()) -> None:
+        if not 0 < source.width * source.height <= MAX_PIXELS or len(distortion) not in (0, 4, 5, 8, 12, 14):
+            raise GhostHandsError("camera_info must give up to 16 megapixels, and plumb_bob or rational distortion.")
+        self._source, self._stride = source, math.ceil(max(source.width, source.height) / MAX_WIDTH)
+        stride, first = self._stride, self._stride // 2
+        self.intrinsics = Intrinsics(
+            source.width // stride,
+            source.height // stride,
+            source.fx / stride,
+            source.fy / stride,
+            (source.cx - first) / stride,
+            (source.cy - first) / stride,
+        )
+        size, lens = (self.intrinsics.width, self.intrinsics.height), np.array(distortion or (0.0,) * 5)
+        self._maps = cv2.initUndistortRectifyMap(
+            _matrix(source), lens, np.eye(3), _matrix(self.intrinsics), size, cv2.CV_32FC1
+        )
+
+    def shrink(self, stamp: int, depth: NDArray[np.float32], colour: NDArray[np.uint8]) -> WristImages:
+        if not depth.shape == colour.shape[:2] == (self._source.height, self._source.width):
+            raise GhostHandsError(
+                f"Depth is {depth.shape[1]}x{depth.shape[0]}, colour {colour.shape[1]}x{colour.shape[0]} and "
+                f"camera_info {self._source.width}x{self._source.height}. Use the depth that is aligned to colour."
+            )
+        depth = np.nan_to_num(depth)
+        if self._stride > 1:  # Pixels that would be thrown away cut the noise, and fill small holes.
+            depth = np.asarray(cv2.medianBlur(depth, 3), np.float32)
+        depth, colour = (cv2.remap(image, *self._maps, cv2.INTER_NEAREST) for image in (depth, colour))  # type: ignore[assignment]
+        return WristImages(stamp, self.intrinsics, np.where(depth > 0, depth, np.float32(np.nan)), None, colour)
+
+
+def _matrix(camera: Intrinsics) -> NDArray[np.float64]:
+    return np.array([[camera.fx, 0, camera.cx], [0, camera.fy, camera.cy], [0, 0, 1]])

@@ -1,0 +1,41 @@
+"""A force sensor's readings, zeroed and moved to the tool frame."""
+
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from gh_core.errors import GhostHandsError
+from gh_core.poses import Array, Transform
+from gh_core.state import Wrench
+
+ZEROING = 10
+"""Periods that are averaged for the zero. The first ones set it."""
+
+
+class WrenchCleaner:
+    """The tool keeps pointing down, so its weight is part of the zero."""
+
+    def __init__(self, sensor: Transform, sign: int) -> None:
+        """`sensor` is its frame in the tool frame."""
+        self._rotation, self._lever = sign * sensor[:3, :3], sensor[:3, 3]
+        self._recent: deque[Array] = deque(maxlen=ZEROING)
+        self._zero: Array | None = None
+
+    def clean(self, readings: Sequence[Wrench]) -> Wrench | None:
+        """One period's readings as one. None until there is a zero."""
+        reading = np.mean([(*one.force, *one.torque) for one in readings], axis=0)
+        if not np.isfinite(reading).all():
+            raise GhostHandsError("Ignored a wrench that holds NaN or infinity.")
+        self._recent.append(reading)
+        if self._zero is None:
+            if len(self._recent) == ZEROING:
+                self.zero()
+            return None
+        force, torque = (reading - self._zero).reshape(2, 3) @ self._rotation.T
+        (fx, fy, fz), (tx, ty, tz) = force.tolist(), (torque + np.cross(self._lever, force)).tolist()
+        return Wrench(readings[-1].stamp, (fx, fy, fz), (tx, ty, tz))
+
+    def zero(self) -> None:
+        if self._recent:
+            self._zero = np.median(self._recent, axis=0)

@@ -1,0 +1,1 @@
+"""Hand-eye calibration on the live graph."""

@@ -1,0 +1,1 @@
+"""What the nodes that work through a procedure, and then exit, share."""

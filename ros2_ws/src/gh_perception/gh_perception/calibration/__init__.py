@@ -1,0 +1,1 @@
+"""Where the wrist camera really sits on the tool."""

@@ -1,0 +1,123 @@
+"""The hand-eye transform under which the table is flat, at height zero, and the target stays in one place.
+
+A tool that only points down cannot show the camera's height by its motion alone, so the table has to.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from transforms3d.euler import mat2euler
+
+from gh_core.errors import GhostHandsError
+from gh_core.poses import Array, Transform
+from gh_core.robot import HandEye, Robot
+from gh_core.tasks import Task
+from gh_perception.scene.colours import ColourSegmenter
+from gh_perception.scene.pairing import View
+from gh_perception.scene.tracker import SceneTracker
+
+Station = Sequence[View]
+"""Views taken at rest in one pose."""
+
+ROUNDS = 5
+LEAST_STATIONS = 8
+TABLE_POINTS = 150
+TABLE_WEIGHT = 0.1
+"""Of one of its points, against one sighting of the target."""
+MAX_SCATTER = 0.003
+"""m RMS."""
+
+
+class Calibration(NamedTuple):
+    hand_eye: HandEye
+    moved: float
+    turned: float
+    """From the profile's entry, m and rad."""
+    scatter: float
+    """Of the target's position over the stations, m RMS."""
+    stations: int
+
+
+def target_of(task: Task) -> str:
+    return task.goals[0].onto
+
+
+def calibrate(stations: Sequence[Station], task: Task, robot: Robot) -> Calibration:
+    """Gauss-Newton. The target is found afresh in each round, since finding it depends on knowing which way is up."""
+    if len(stations) < LEAST_STATIONS:
+        raise GhostHandsError(
+            f"The arm reached {len(stations)} viewpoints, and needs {LEAST_STATIONS}. Move the target."
+        )
+    mount, segmenter = robot.hand_eye.transform(), ColourSegmenter(task)
+    for number in range(ROUNDS + 1):
+        entry = _entry(robot.hand_eye, mount)
+        sightings = _sightings(stations, task, robot.model_copy(update={"hand_eye": entry})) if number else []
+        if number < ROUNDS:
+            table = [_table_points(station[-1], mount, segmenter) for station in stations]
+            mount = _correction([station[-1][1].transform for station in stations], table, sightings) @ mount
+    scatter = math.sqrt(np.var([point[:2] for _, point in sightings], axis=0).sum())
+    if scatter > MAX_SCATTER:
+        raise GhostHandsError(
+            f"The {target_of(task)} seems to wander by {1000 * scatter:.1f} mm, so nothing is written. It must lie "
+            "still, have the size in the task file, and be the only thing of its colour."
+        )
+    change = np.linalg.inv(robot.hand_eye.transform()) @ mount
+    moved, turned = (float(np.linalg.norm(part)) for part in (change[:3, 3], cv2.Rodrigues(change[:3, :3])[0]))
+    return Calibration(entry, moved, turned, scatter, len(sightings))
+
+
+def _entry(old: HandEye, mount: Transform) -> HandEye:
+    xyz, rpy = (tuple(round(float(value), 5) for value in part) for part in (mount[:3, 3], mat2euler(mount[:3, :3])))
+    return old.model_copy(update={"xyz": xyz, "rpy": rpy})
+
+
+def _sightings(stations: Sequence[Station], task: Task, robot: Robot) -> list[tuple[Transform, Array]]:
+    """The tool frame, and the middle of the target's top, at each station that shows it."""
+    tracker, name, found = SceneTracker(task, robot), target_of(task), []
+    for station in stations:
+        tracker.forget()
+        if target := [tracker.update(*view) for view in station][-1].by_name().get(name):
+            found.append((station[-1][1].transform, np.add(target.pose[:3], (0, 0, task.objects[name].height / 2))))
+    if len(found) < LEAST_STATIONS:
+        raise GhostHandsError(
+            f"The {name} was seen from {len(found)} viewpoints, and {LEAST_STATIONS} are needed. "
+            "Measure hand_eye to within 2 cm and 5 degrees first."
+        )
+    return found
+
+
+def _table_points(view: View, mount: Transform, segmenter: ColourSegmenter) -> Array:
+    images, camera = view[0], view[1].transform @ mount
+    bare = (segmenter.segment(images, camera) if images.segmentation is None else images.segmentation) == 0
+    points = images.intrinsics.rays()[bare] * images.depth[bare, None] @ camera[:3, :3].T + camera[:3, 3]
+    points = points[np.abs(points[:, 2]) < 0.06]  # Not the floor, nor a missing reading.
+    if len(points) < TABLE_POINTS:
+        raise GhostHandsError("The table is not seen near height zero. Check base and hand_eye in the profile.")
+    return points[np.linspace(0, len(points) - 1, TABLE_POINTS).astype(int)]
+
+
+def _correction(tools: list[Transform], table: list[Array], sightings: list[tuple[Transform, Array]]) -> Transform:
+    """In the tool frame. The other unknowns are the table's two slopes and the target's position."""
+    rows, values = [], []
+    for tool, points in zip(tools, table, strict=True):
+        shifts = _shifts(tool, points)[:, 2]
+        rows.append(TABLE_WEIGHT * np.hstack((shifts, -points[:, :2], np.zeros((len(points), 2)))))
+        values.append(-TABLE_WEIGHT * points[:, 2])
+    for tool, point in sightings:
+        rows.append(np.hstack((_shifts(tool, point[None])[0, :2], np.zeros((2, 2)), -np.eye(2))))
+        values.append(-point[:2])
+    # Without sightings, only what the table shows is solved for: the cut-off leaves the rest as it was.
+    solution = np.linalg.lstsq(np.vstack(rows), np.concatenate(values), rcond=None if sightings else 0.02)[0]
+    correction = np.eye(4)
+    correction[:3, :3], correction[:3, 3] = cv2.Rodrigues(solution[3:6])[0], solution[:3]
+    return correction
+
+
+def _shifts(tool: Transform, points: Array) -> Array:
+    """(N, 3, 6): how each point moves as the camera shifts along the tool's axes, and turns about them."""
+    axes = tool[:3, :3].T
+    turning = np.cross(axes, (points - tool[:3, 3])[:, None])
+    return np.concatenate((np.broadcast_to(axes, turning.shape), turning), axis=1).transpose(0, 2, 1)

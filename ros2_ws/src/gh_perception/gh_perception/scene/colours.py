@@ -1,0 +1,115 @@
+"""A segmentation from depth and colour, for cameras that give none. Each object needs a colour of its own."""
+
+import math
+from itertools import combinations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from gh_core.errors import GhostHandsError
+from gh_core.poses import Array, Transform
+from gh_core.state import ROBOT_LABEL, WristImages
+from gh_core.tasks import TABLE_HALF_WIDTH, Task, TaskObject
+from gh_perception.scene.backprojection import cached_rays
+
+MAX_ANGLE = math.radians(18)
+"""Between a pixel's RGB vector and its object's. Shade changes a vector's length, but not its direction."""
+MIN_ANGLE = math.radians(8)
+"""Between two objects' colours, or one's and grey."""
+DARK = 25
+"""A shorter RGB vector has no colour to speak of."""
+NEAR_TABLE, ON_TABLE = 0.04, 0.005
+"""m. The first allows for a wrong calibration; the second is from the plane that the image itself shows."""
+REACH = TABLE_HALF_WIDTH + 0.05
+LEAST_AREA = 0.05
+"""Of the object's top. Less is a speck."""
+OVERSIZE = 1.3
+_GREY = np.ones(3) / math.sqrt(3)
+
+
+def check_colours(task: Task) -> None:
+    directions = {"grey, like most robots and tables": _GREY}
+    directions |= {f"the {name}": _direction(item.colour) for name, item in task.objects.items()}
+    for (one, first), (other, second) in combinations(directions.items(), 2):
+        if first @ second > math.cos(MIN_ANGLE):
+            raise GhostHandsError(
+                f"Task {task.name}: {other} looks too like {one} to be found by colour. Give it a stronger, other one."
+            )
+
+
+def _direction(colour: tuple[float, float, float] | Array) -> Array:
+    length = float(np.linalg.norm(colour))
+    return np.divide(colour, length) if length else _GREY
+
+
+class ColourSegmenter:
+    def __init__(self, task: Task) -> None:
+        check_colours(task)
+        self._objects = list(task.objects.values())
+        self._directions = [_direction(item.colour) for item in self._objects]
+
+    def segment(self, images: WristImages, camera: Transform) -> NDArray[np.uint8]:
+        """Whatever is neither an object nor the table gets the robot's label, since it may hide something."""
+        if images.colour is None:
+            raise GhostHandsError("Without a segmentation image, objects are found by colour, and there is none.")
+        points = cached_rays(images.intrinsics) @ camera[:3, :3].T * images.depth[..., None] + camera[:3, 3]
+        heights = points[..., 2] - _table_height(points)
+        on_table = heights < ON_TABLE
+        labels = np.where(on_table, np.uint8(0), np.uint8(ROBOT_LABEL))
+        likest = self._likest(images.colour, on_table)
+        likest[(np.abs(points[..., 0]) > REACH) | (np.abs(points[..., 1]) > REACH) | (heights < -NEAR_TABLE)] = -1
+        pixel_area = images.depth**2 / (images.intrinsics.fx * images.intrinsics.fy)
+        for index, item in enumerate(self._objects):
+            labels[_own_patches(likest == index, item, points, pixel_area)] = index + 1
+        return labels
+
+    def _likest(self, colour: NDArray[np.uint8], on_table: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Each pixel's object by colour alone, or -1. Grey and the table compete for it too."""
+        samples = colour[::4, ::4][on_table[::4, ::4]]
+        table = _direction(np.median(samples, axis=0)) if len(samples) else _GREY
+        if max(table @ direction for direction in self._directions) > math.cos(MIN_ANGLE / 2):
+            table = _GREY  # That is a flat object filling the view.
+        pixels = colour.astype(np.float32)
+        likeness = pixels @ np.array([*self._directions, _GREY, table], np.float32).T
+        likest, length = likeness.argmax(axis=-1), np.sqrt(np.einsum("...c,...c", pixels, pixels))
+        best = np.take_along_axis(likeness, likest[..., None], axis=-1)[..., 0]
+        return np.where(
+            (likest < len(self._objects)) & (length > DARK) & (best > math.cos(MAX_ANGLE) * length), likest, -1
+        )
+
+
+def _table_height(points: Array) -> Array | float:
+    """Under each point, on the plane through what lies near the table."""
+    samples = points[::4, ::4].reshape(-1, 3)
+    samples = samples[np.abs(samples[:, 2]) < NEAR_TABLE]
+    if len(samples) < 20:
+        return 0.0
+    basis, heights = np.column_stack((samples[:, :2], np.ones(len(samples)))), samples[:, 2]
+    off = heights - np.median(heights)
+    for _ in range(3):  # Each round leaves out what fits worst, which is the objects.
+        kept = np.abs(off) <= 2 * np.median(np.abs(off)) + 0.001
+        plane = np.linalg.lstsq(basis[kept], heights[kept])[0]
+        off = heights - basis @ plane
+    height: Array = points[..., :2] @ plane[:2] + plane[2]
+    return height
+
+
+def _own_patches(mask: NDArray[np.bool_], item: TaskObject, points: Array, pixel_area: Array) -> NDArray[np.bool_]:
+    """The largest patch that is not too big for the object, with those that a finger may have cut off from it."""
+    count, patches, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    longest, found = OVERSIZE * math.hypot(*item.size), []
+    for patch in np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:6] + 1:
+        own = (patches == patch) & np.isfinite(pixel_area)
+        if own.any():
+            low, middle, high = np.sort(points[own], axis=0)[np.array([1, 10, 19]) * own.sum() // 20]
+            if (high - low).max() < longest:
+                found.append((float(pixel_area[own].sum()), int(patch), middle))
+    kept = np.zeros(count, np.bool_)
+    if found:
+        _, _, centre = max(found, key=lambda patch: patch[0])
+        near = [(area, patch) for area, patch, middle in found if math.dist(middle, centre) < 2 * item.radius]
+        if sum(area for area, _ in near) > LEAST_AREA * item.size[0] * item.size[1]:
+            kept[[patch for _, patch in near]] = True
+    own_pixels: NDArray[np.bool_] = kept[patches]
+    return own_pixels
