@@ -69,7 +69,7 @@ def calibration(operator: Any, folder: Path) -> None:
         wrong = {"xyz": (TRUE_MOUNT.xyz + 0.01 * shift).tolist(), "rpy": (math.radians(3) * axis).tolist()}
         profile = changed_profile(folder / "arm.yaml", hand_eye=wrong)
         operator.room("lay_out", seed)
-        row = [seed, mount_error(profile)]
+        row = [str(seed), mount_error(profile)]
         with graph(operator, "calibrate", "--speed=1", robot=profile) as process:
             process.wait()
         rows.append([*row, mount_error(profile)])

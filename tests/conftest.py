@@ -19,6 +19,7 @@ from gh_bringup.graphs import NODE_ENVIRONMENT, NodeSpec
 
 os.environ.update(NODE_ENVIRONMENT, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_PYTHON_CHECK_FIELDS="1")
 os.environ.pop("ROS_STATIC_PEERS", None)
+os.environ.pop("GHOSTHANDS_TOKEN", None)
 # A shell's background job ignores SIGINT, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +16,8 @@ from gh_bringup.verbs.correct import correct
 from gh_bringup.verbs.run import run
 from gh_bringup.verbs.teleop import teleop
 from gh_core.errors import GhostHandsError
+
+STAND_IN = Path(__file__).parents[1] / "hardware" / "stand_in.yaml"
 
 
 def assert_refused(result, *words):
@@ -61,6 +64,12 @@ def test_flags_match_the_launch_arguments(verb, graph, launch_only):
         (["teleop", "--port", "70000"], ["70000", "65535"]),
         (["teleop", "--seed", "-1"], ["Seed -1"]),
         (["teleop", "--duration", "nan"], ["Duration"]),
+        (["teleop", "--speed", "2"], ["Speed 2"]),
+        (["teleop", "--no-sim"], ["gantry", "`drivers`"]),
+        (["teleop", "--robot", STAND_IN], ["real arm", "--no-sim"]),
+        (["teleop", "--host", "127.0.0.2"], ["GHOSTHANDS_TOKEN"]),
+        (["teleop", "--host", "laptop"], ["IPv4"]),
+        (["calibrate", "--robot", "panda"], ["panda", "`drivers`"]),
         (["run", "--episodes", "0"], ["Episodes 0"]),
     ],
 )

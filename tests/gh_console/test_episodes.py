@@ -1,3 +1,5 @@
+import pytest
+
 from gh_console.snapshot import RecorderStatus
 
 
@@ -86,3 +88,15 @@ def test_an_episode_started_from_the_command_line_is_offered_too(bench):
     bench.controls.snapshot.recorder = RecorderStatus(bench.now, recording=True)
     bench.show(success=True)
     assert bench.controls.flow.offered
+
+
+@pytest.mark.parametrize("success", [True, False])
+def test_beside_a_real_arm_the_operators_verdict_is_saved_and_nothing_moves_unasked(bench, success):
+    flow = bench.controls.flow
+    flow.record()
+    bench.answer()
+    flow.go_home()
+    assert bench.answer() == []
+    flow.keep_marked(success=success)
+    assert bench.answer() == [("mark_episode", success), "keep"]
+    assert not flow.recording

@@ -90,3 +90,35 @@ def test_a_taken_port_ends_the_node_with_one_line(server, live):
 def test_a_number_that_is_no_port_is_refused():
     with pytest.raises(GhostHandsError, match="not a port number"):
         LocalServer(70_000)
+
+
+@pytest.mark.parametrize("token", ["", "short", "sixteen letters and spaces"])
+def test_another_address_needs_a_good_token(monkeypatch, token):
+    monkeypatch.setenv("GHOSTHANDS_TOKEN", token)
+    with pytest.raises(GhostHandsError, match="export GHOSTHANDS_TOKEN"):
+        LocalServer(0, "127.0.0.2")
+
+
+def test_on_another_address_only_the_token_and_its_own_page_get_in(monkeypatch, browser):
+    monkeypatch.setenv("GHOSTHANDS_TOKEN", token := "0123456789abcdef")
+    server = LocalServer(0, "127.0.0.2")  # Still loopback, but guarded as a network's address is.
+    address, page = f"127.0.0.2:{server.get_port()}", browser.new_page()
+    try:
+        assert token not in server.url
+        assert [page.goto(f"http://{address}/{query}").status for query in ("", "?token=é", "?token=")] == [403] * 3
+        for origin, cookie in ((f"http://{address}", "wrong"), ("http://example.com", token)):
+            with pytest.raises(InvalidStatus, match="403"):
+                connect(
+                    f"ws://{address}",
+                    origin=origin,
+                    additional_headers={"Cookie": f"ghosthands_token={cookie}"},
+                    proxy=None,
+                )
+        joined = threading.Event()
+        server.on_client_connect(lambda _: joined.set())
+        page.goto(f"http://{address}/?token={token}", wait_until="commit")
+        page.wait_for_url(f"http://{address}/")
+        assert joined.wait(60)
+    finally:
+        page.close()
+        server.stop()

@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -101,6 +102,19 @@ def test_hiding_half_of_an_object_does_not_shift_it(lockstep):
     images.segmentation[hidden], images.depth[hidden] = ROBOT_LABEL, 0.1
     pad = SceneTracker(TASK, ROBOT).update(images, HOME, 0.08).by_name()["pad"]
     assert pad.pose.planar_distance_to(Pose(0, 0.2, 0, 0)) < 0.004
+
+
+def test_an_oblong_keeps_its_place_and_way_round_while_it_slides_out_of_view():
+    task = load_task(Path(__file__).parents[2] / "docs/examples/shelve.yaml")
+    lockstep = Lockstep(task, ROBOT)
+    for seed in (101, 104, 106):
+        lockstep.reset(seed)
+        book, _, shelf = (item.pose for item in lockstep.truth().scene.objects)
+        for step in range(30):
+            go(lockstep, book._replace(z=max(0.3 - step / 80, 0.03), yaw=wrap(book.yaw, 2)), 1)
+            found = seen(lockstep, "shelf").pose
+            assert found.distance_to(shelf) < 0.01
+            assert abs(wrap(found.yaw - shelf.yaw, 2)) < 0.15
 
 
 def test_the_outline_lies_on_the_objects_pixels(lockstep):

@@ -1,7 +1,6 @@
 """Each graph, written down once. The launch files and the `ghosthands` command both start it from here."""
 
 import json
-import shlex
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -124,7 +123,7 @@ _POLICY_IN_SIMULATION = (
 
 
 def _operators_console(mode: str) -> NodeSpec:
-    learn = shlex.join([sys.executable, "-P", "-m", "gh_bringup", "learn"])
+    learn = "python -P -m gh_bringup learn"
     return NodeSpec("console", "gh_console.node", (*_PAGE, "mirrored"), {"mode": mode, "learn_command": learn})
 
 

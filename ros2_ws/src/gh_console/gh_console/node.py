@@ -1,6 +1,7 @@
 """The console node."""
 
 import shlex
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
@@ -41,7 +42,9 @@ class ConsoleNode(GraphNode):
         self._mode = parse_mode(self.parameter("mode", "teleop", "teleop, policy, correct, replay or calibrate."))
         learn = self.parameter("learn_command", "", "What the Learn button runs. Without it there is no button.")
         world = [f"--{name}={self.get_parameter(name).value}" for name in ("task", "robot")]
-        self._learner = Learner(shlex.split(learn), world) if learn else None
+        # `ros2 launch` may run on another Python than the nodes do, so it cannot name ours.
+        command = [sys.executable if word == "python" else word for word in shlex.split(learn)]
+        self._learner = Learner(command, world) if learn else None
 
         if bag := self.parameter("bag", "", "The bag that is being played, whose own task is then shown."):
             episode = read_episode(find_one_bag(Path(bag)))

@@ -1,5 +1,7 @@
 """Compliance through a position interface: the target gives way to the force at the wrist."""
 
+import math
+
 from gh_core.poses import Pose
 from gh_core.state import Command, Wrench
 
@@ -9,17 +11,26 @@ MAX_YIELD = 0.03
 """m, on each axis."""
 TIME_CONSTANT = 0.4
 """s. Slow beside the delay from wrench to motion."""
+STIFF_DAMPING = 4000.0
+"""N s/m. A position-driven arm is tens of times stiffer than our servo, so in contact it has to yield more slowly."""
+TOUCH = 2.0
+"""N."""
+TOUCH_MEMORY = 1.0
+"""s."""
 
 
 class Admittance:
-    def __init__(self) -> None:
+    def __init__(self, *, stiff: bool) -> None:
+        self._stiff, self._untouched = stiff, TOUCH_MEMORY
         self._offset = [0.0, 0.0, 0.0]
 
     def soften(self, request: Command, wrench: Wrench | None, dt: float) -> Pose:
         if wrench is None or request.compliance <= 0:
             self._offset = [0.0, 0.0, 0.0]
             return request.pose
-        compliance, share = min(request.compliance, MAX_COMPLIANCE), dt / (TIME_CONSTANT + dt)
+        compliance = min(request.compliance, MAX_COMPLIANCE)
+        self._untouched = 0.0 if self._stiff and math.hypot(*wrench.force) > TOUCH else self._untouched + dt
+        share = dt / (max(TIME_CONSTANT, compliance * STIFF_DAMPING * (self._untouched < TOUCH_MEMORY)) + dt)
         forward, right, down = wrench.force
         for axis, force in enumerate((forward, -right, -down - request.contact_force)):
             wanted = min(max(compliance * force, -MAX_YIELD), MAX_YIELD)

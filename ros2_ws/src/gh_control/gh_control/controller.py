@@ -40,7 +40,7 @@ class Controller:
         """`speed` is a share of the profile's speed limits."""
         self._robot, self._kinematics, self._speed = robot, kinematics, speed
         self._arbiter = Arbiter(robot.limits.command_timeout)
-        self._admittance = Admittance()
+        self._admittance = Admittance(stiff=not robot.is_torque_driven)
         self._guard = Guard(robot, speed) if robot.drivers else None
         self._arm: _Arm | None = None
         self._waypoints: list[Pose] = []

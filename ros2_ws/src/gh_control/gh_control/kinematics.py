@@ -1,6 +1,7 @@
 """Forward and inverse kinematics from the profile's URDF. Only its geometry and joint limits are read."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pinocchio as pin
@@ -26,15 +27,10 @@ DEFAULT_SPEED = 1.0
 class Kinematics:
     def __init__(self, robot: Robot) -> None:
         try:
-            model = pin.buildModelFromXML(placed_urdf(robot))
+            self._model = pin.buildModelFromXML(placed_urdf(robot, arm_only=True))
         except (ValueError, RuntimeError) as error:
             raise GhostHandsError(f"{robot.urdf}: not a valid URDF.") from error
-        names = list(model.names)[1:]
-        if missing := [name for name in (*robot.joints, robot.gripper.joint) if name not in names]:
-            raise GhostHandsError(f"{robot.urdf} has no joint {missing[0]!r}. Choose from: {', '.join(names)}.")
         self._urdf = robot.urdf
-        locked = [model.getJointId(name) for name in names if name not in robot.joints]
-        self._model = pin.buildReducedModel(model, locked, pin.neutral(model))
         if tuple(self._model.names)[1:] != robot.joints or self._model.nq != len(robot.joints):
             raise GhostHandsError(f"Robot {robot.name}: list joints from base to tool, each revolute or prismatic.")
         self._data = self._model.createData()
@@ -42,6 +38,7 @@ class Kinematics:
         self._lower, self._upper = self._model.lowerPositionLimit, self._model.upperPositionLimit
         self._damping = DAMPING * np.eye(len(robot.joints))
         self._posture = np.array(robot.posture) if len(robot.posture) > 6 else None
+        self._articulated = sum(joint.shortname().startswith("JointModelR") for joint in self._model.joints[1:]) > 1
         self.ranges = list(zip(self._lower.tolist(), self._upper.tolist(), strict=True))
         self.speeds = [speed or DEFAULT_SPEED for speed in self._model.velocityLimit.tolist()]
 
@@ -70,6 +67,10 @@ class Kinematics:
         jacobian: Array = pin.computeFrameJacobian(self._model, self._data, np.array(positions), self._frame, pin.LOCAL)
         return jacobian
 
+    def dexterity(self, positions: Sequence[float]) -> float:
+        """The Jacobian's least singular value, which is zero at a singularity. A gantry has none, and is spared this."""
+        return float(np.linalg.svd(self.tool_jacobian(positions), compute_uv=False)[-1]) if self._articulated else 1.0
+
     def clear_of_stops(self, positions: Sequence[float]) -> list[bool]:
         clear: list[bool] = (np.minimum(positions - self._lower, self._upper - positions) > STOP_MARGIN).tolist()
         return clear
@@ -95,14 +96,14 @@ class Kinematics:
 
     def _step(self, jacobian: Array, error: Array, positions: Array, *, lean: bool) -> Array:
         square = jacobian.T @ jacobian + self._damping
-        step = np.linalg.solve(square, error @ jacobian)
+        step: Any = np.linalg.solve(square, error @ jacobian)
         if len(step) > 6 and (stuck := np.where(step > 0, positions >= self._upper, positions <= self._lower)).any():
             jacobian = jacobian * ~stuck  # The other joints can make up for one that is at its stop.
             square = jacobian.T @ jacobian + self._damping
             step = np.linalg.solve(square, error @ jacobian)
         if step @ step > MAX_STEP**2:
-            return np.linalg.solve(square + (error @ error + 1e-3) * np.eye(len(step)), error @ jacobian)
-        if lean and self._posture is not None:
+            step = np.linalg.solve(square + (error @ error + 1e-3) * np.eye(len(step)), error @ jacobian)
+        elif lean and self._posture is not None:
             idle = np.linalg.solve(square, DAMPING * (self._posture - positions))  # What moves the tool is taken out.
             step += idle * min(LEANING * float(np.linalg.norm(step)), 1)
-        return step
+        return np.asarray(step)

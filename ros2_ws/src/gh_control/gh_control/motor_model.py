@@ -135,7 +135,7 @@ def load_motor_model(path: str | Path, robot: Robot) -> Experience:
 
 def motor_model_for(checkpoint: str, chosen: str, robot: Robot) -> Experience | None:
     """The one that the user chose, or else the checkpoint's own, if it has one."""
-    if chosen and (robot.servo is None or robot.drivers):
+    if chosen and not robot.is_torque_driven:
         raise GhostHandsError(f"{robot.name} is driven by position, so a motor model has nothing to act on.")
-    own = checkpoint and robot.servo and not robot.drivers and Path(checkpoint, MOTOR_MODEL).expanduser().is_file()
+    own = checkpoint and robot.is_torque_driven and Path(checkpoint, MOTOR_MODEL).expanduser().is_file()
     return load_motor_model(chosen or checkpoint, robot) if chosen or own else None

@@ -17,11 +17,13 @@ SLACK = 5e-4
 """rad or m that a joint may move in a step however short, since the solver's tolerance is not zero."""
 LEVELLING = 0.25
 """The share of the yaw speed at which a tool that starts tilted is brought to point down."""
+LEAST_DEXTERITY = 0.02
+"""Nearer to a singularity than this, an arm might not find its way out again."""
 TRIES = 4
 
 
 class Path:
-    """Near a singularity the tool slows, so that no joint exceeds its speed. At the edge of its reach it stops."""
+    """Near a singularity the tool slows, so that no joint exceeds its speed, and then stops short of it."""
 
     def __init__(self, limits: Limits, kinematics: Kinematics, positions: Sequence[float], speed: float = 1.0) -> None:
         """`speed` is a share of every speed limit. Braking stays as hard as the profile allows."""
@@ -32,7 +34,7 @@ class Path:
         tilt = pin.log3(frame[:3, :3] @ tool_transform(self.pose)[:3, :3].T)
         self._tilt = float(np.linalg.norm(tilt)) if tilt @ tilt > 1e-12 else 0.0
         self._tilt_axis, self._tilt_speed = tilt / (self._tilt or 1), LEVELLING * limits.yaw_speed
-        self.positions = tuple(positions)
+        self.positions, self._dexterity = tuple(positions), kinematics.dexterity(positions)
         self.blocked = False
         """Whether the last step asked for more than the arm can reach."""
 
@@ -74,10 +76,12 @@ class Path:
             excess = max(abs(new - old) / (speed * dt + SLACK) for new, old, speed in moves)
             if not math.isfinite(left + excess):
                 return None
-            if left < REACHED and excess <= 1:
-                self.positions, self._tilt = positions, tilt
+            dexterity = self._kinematics.dexterity(positions)
+            fit = left < REACHED and dexterity >= min(self._dexterity, LEAST_DEXTERITY)
+            if fit and excess <= 1:
+                self.positions, self._tilt, self._dexterity = positions, tilt, dexterity
                 return goal
-            share = 0.9 / excess if left < REACHED else 0.5
+            share = 0.9 / excess if fit else 0.5
             goal = Pose(*(old + share * (new - old) for new, old in zip(goal, before, strict=True)))
             tilt = self._tilt + share * (tilt - self._tilt)
         return None

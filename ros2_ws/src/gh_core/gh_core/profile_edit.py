@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -22,7 +23,8 @@ def write_hand_eye(path: Path, hand_eye: HandEye) -> None:
     utf16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
     encoding = utf16.get(data[:2], "utf-8")
     text = data.decode(encoding)
-    entry = {key.value: value for key, value in yaml.compose(text).value}["hand_eye"]
+    document: Any = yaml.compose(text)
+    entry = {key.value: value for key, value in document.value}["hand_eye"]
     numbers = [
         (node.start_mark.index, node.end_mark.index, number)
         for key, values in entry.value

@@ -169,6 +169,10 @@ class Robot(Settings):
     """Makes it a real arm's profile, which starts disarmed and slow, and is never simulated."""
 
     @property
+    def is_torque_driven(self) -> bool:
+        return self.servo is not None and self.drivers is None
+
+    @property
     def sensors(self) -> SensorTopics:
         """What nodes listen to. Real drivers are heard through the bridge."""
         if self.drivers is None:

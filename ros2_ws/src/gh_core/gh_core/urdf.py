@@ -12,18 +12,21 @@ ENDLESS = 100 * math.tau
 """rad. A continuous joint becomes a revolute one with this range, so that every joint's position is one number."""
 
 
-def placed_urdf(robot: Robot) -> str:
-    """Its root link is `table`."""
+def placed_urdf(robot: Robot, *, arm_only: bool = False) -> str:
+    """Its root link is `table`. With `arm_only`, every joint but the arm's is fixed at zero."""
     root = _parse(robot)
     links = {link.get("name", "") for link in root.findall("link")}
     roots = links - {child.get("link", "") for child in root.findall("joint/child")}
     if len(roots) != 1:
         raise GhostHandsError(f"{robot.urdf}: has {len(roots)} root links. If it is a xacro file, run xacro on it.")
-    for joint in root.findall("joint[@type='continuous']"):
-        joint.set("type", "revolute")
-        if (limit := joint.find("limit")) is None:
-            limit = ElementTree.SubElement(joint, "limit", effort="0", velocity="0")
-        limit.attrib.update(lower=str(-ENDLESS), upper=str(ENDLESS))
+    moving = {joint.get("name", ""): joint for joint in root.findall("joint") if joint.get("type") != "fixed"}
+    if missing := [name for name in (*robot.joints, robot.gripper.joint) if name not in moving]:
+        raise GhostHandsError(f"{robot.urdf} has no joint {missing[0]!r}. Choose from: {', '.join(moving)}.")
+    for name, joint in moving.items():
+        if arm_only and name not in robot.joints:
+            joint.set("type", "fixed")
+        elif joint.get("type") == "continuous":
+            _give_range(joint)
     if roots == {TABLE_FRAME} and not any(robot.base.xyz + robot.base.rpy):
         return ElementTree.tostring(root, encoding="unicode")
     if TABLE_FRAME in links:
@@ -34,6 +37,13 @@ def placed_urdf(robot: Robot) -> str:
     ElementTree.SubElement(joint, "child", link=roots.pop())
     ElementTree.SubElement(joint, "origin", {key: " ".join(map(str, values)) for key, values in robot.base})
     return ElementTree.tostring(root, encoding="unicode")
+
+
+def _give_range(joint: ElementTree.Element) -> None:
+    joint.set("type", "revolute")
+    if (limit := joint.find("limit")) is None:
+        limit = ElementTree.SubElement(joint, "limit", effort="0", velocity="0")
+    limit.attrib.update(lower=str(-ENDLESS), upper=str(ENDLESS))
 
 
 def _parse(robot: Robot) -> ElementTree.Element:

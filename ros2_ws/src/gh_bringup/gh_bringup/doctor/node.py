@@ -87,7 +87,9 @@ def _inspect(topic: Topic, key: str, message: Any) -> None:
 
 
 def _map_out(node: Node, domain: int, commands: set[str]) -> Survey:
-    survey = Survey(domain)
+    # A profile can be compared only once the middleware has filled in its defaults.
+    sample = node.create_publisher(DiagnosticArray, f"/{NAME}/qos", RELIABLE)
+    survey, ours = Survey(domain), node.get_publishers_info_by_topic(sample.topic_name)[0].qos_profile
     for name, namespace in node.get_node_names_and_namespaces():
         if not name.startswith("_"):
             survey.nodes.append(absolute(name, namespace))
@@ -99,7 +101,7 @@ def _map_out(node: Node, domain: int, commands: set[str]) -> Survey:
         )
         offers = {end.node_name: end.qos_profile for end in writers}
         if name in commands:  # The drivers are checked before the graph is ever started.
-            offers.setdefault("controller", RELIABLE)
+            offers.setdefault("controller", ours)
         survey.topics[name] = topic = Topic({end.topic_type for end in (*writers, *readers)})
         topic.publishers, topic.subscribers = ([end.node_name for end in ends] for ends in (writers, readers))
         for writer, offer in offers.items():

@@ -29,7 +29,7 @@ def practice(
     from gh_lab.practice.run import Practice
 
     profile = load_robot(robot)
-    if profile.servo is None or profile.topics.wrench is None:
+    if not profile.is_torque_driven or profile.topics.wrench is None:
         raise GhostHandsError(f"{profile.name}: practice needs an arm that is driven by torque, with a force sensor.")
     run = Practice(out.expanduser(), profile, seed, without or ())
     with contextlib.ExitStack() as stack:

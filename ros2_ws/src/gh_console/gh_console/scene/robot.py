@@ -21,7 +21,7 @@ class RobotModel:
         self._robot, self._joints = robot, joints
         self._model, visuals = _load(robot)
         self._data = self._model.createData()
-        self._indices = [self._model.joints[self._joint(name)].idx_v for name in _names(robot)]
+        self._indices = [self._model.joints[self._model.getJointId(name)].idx_v for name in _names(robot)]
         self._root = scene.add_frame("/robot", show_axes=False, visible=False)
         self._frames = [scene.add_frame(f"/robot/{index}", show_axes=False) for index in range(self._model.njoints)]
         for index, visual in enumerate(visuals.geometryObjects):
@@ -39,12 +39,6 @@ class RobotModel:
         motion = np.zeros(self._model.nv)
         motion[self._indices] = (*joints.positions, self._robot.gripper.position_for(joints.opening))
         return pinocchio.integrate(self._model, pinocchio.neutral(self._model), motion)
-
-    def _joint(self, name: str) -> int:
-        if not self._model.existJointName(name):
-            urdf, names = self._robot.urdf, ", ".join(list(self._model.names)[1:])
-            raise GhostHandsError(f"{urdf}: no joint {name!r}. It has {names}; set joints in the robot profile.")
-        return int(self._model.getJointId(name))
 
 
 def _names(robot: Robot) -> tuple[str, ...]:

@@ -24,10 +24,11 @@ class JointMerger:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._readings: dict[str, _Reading] = {}
-        self._taken = 0
+        self._taken = self._first_heard = 0
 
     def add(self, names: Sequence[str], values: Sequence[Sequence[float]], stamp: int, now: int) -> None:
         """`values` holds the positions, velocities and efforts. What is not reported reads as zero."""
+        self._first_heard = self._first_heard or now
         for index, name in enumerate(names[: len(values[0])]):
             numbers = (float(kind[index]) if index < len(kind) else 0.0 for kind in values)
             self._readings[name] = _Reading(stamp, now, *numbers)
@@ -35,7 +36,7 @@ class JointMerger:
     def take(self, now: int) -> Joints | None:
         """None unless each of the arm's joints has a newer stamp than last time, so a frozen driver is a silent one."""
         robot, readings = self._robot, self._readings
-        if not readings:
+        if not readings or now - self._first_heard < GRIPPER_TIMEOUT * (robot.gripper.joint not in readings):
             return None
         if missing := [name for name in (*robot.joints, robot.gripper.joint) if name not in readings]:
             raise GhostHandsError(

@@ -14,7 +14,7 @@ objects:
   cube8: {shape: box, size: [0.04, 0.04, 0.04], mass: 0.1, colour: [0.27, 0.23, 0.92]}
   cube9: {shape: box, size: [0.04, 0.04, 0.04], mass: 0.1, colour: [0.63, 0.23, 0.92]}
   cube10: {shape: box, size: [0.04, 0.04, 0.04], mass: 0.1, colour: [0.92, 0.23, 0.84]}
-  pad: {shape: box, size: [0.09, 0.09, 0.002], mass: 0, colour: [0.13, 0.62, 0.55]}
+  pad: {shape: box, size: [0.09, 0.09, 0.002], mass: 0, colour: [0.7, 0.08, 0.1]}  # The one hue that no cube has.
 
 goals:
   - {move: cube1, onto: pad}

@@ -5,6 +5,7 @@ A tool that only points down cannot show the camera's height by its motion alone
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import cv2
@@ -27,6 +28,8 @@ LEAST_STATIONS = 8
 TABLE_POINTS = 150
 TABLE_WEIGHT = 0.1
 """Of one of its points, against one sighting of the target."""
+OUTLIER = 3.0
+"""Times the median distance from the median sighting. The fingers can hide too much of the target."""
 MAX_SCATTER = 0.003
 """m RMS."""
 
@@ -81,6 +84,10 @@ def _sightings(stations: Sequence[Station], task: Task, robot: Robot) -> list[tu
         tracker.forget()
         if target := [tracker.update(*view) for view in station][-1].by_name().get(name):
             found.append((station[-1][1].transform, np.add(target.pose[:3], (0, 0, task.objects[name].height / 2))))
+    if found:
+        places = np.array([point[:2] for _, point in found])
+        off = np.linalg.norm(places - np.median(places, axis=0), axis=1)
+        found = list(compress(found, off < OUTLIER * np.median(off) + 0.001))
     if len(found) < LEAST_STATIONS:
         raise GhostHandsError(
             f"The {name} was seen from {len(found)} viewpoints, and {LEAST_STATIONS} are needed. "
@@ -96,7 +103,7 @@ def _table_points(view: View, mount: Transform, segmenter: ColourSegmenter) -> A
     points = points[np.abs(points[:, 2]) < 0.06]  # Not the floor, nor a missing reading.
     if len(points) < TABLE_POINTS:
         raise GhostHandsError("The table is not seen near height zero. Check base and hand_eye in the profile.")
-    return points[np.linspace(0, len(points) - 1, TABLE_POINTS).astype(int)]
+    return np.asarray(points[np.linspace(0, len(points) - 1, TABLE_POINTS).astype(int)])
 
 
 def _correction(tools: list[Transform], table: list[Array], sightings: list[tuple[Transform, Array]]) -> Transform:

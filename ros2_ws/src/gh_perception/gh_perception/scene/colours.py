@@ -59,7 +59,7 @@ class ColourSegmenter:
         labels = np.where(on_table, np.uint8(0), np.uint8(ROBOT_LABEL))
         likest = self._likest(images.colour, on_table)
         likest[(np.abs(points[..., 0]) > REACH) | (np.abs(points[..., 1]) > REACH) | (heights < -NEAR_TABLE)] = -1
-        pixel_area = images.depth**2 / (images.intrinsics.fx * images.intrinsics.fy)
+        pixel_area = images.depth.astype(np.float64) ** 2 / (images.intrinsics.fx * images.intrinsics.fy)
         for index, item in enumerate(self._objects):
             labels[_own_patches(likest == index, item, points, pixel_area)] = index + 1
         return labels
@@ -111,5 +111,4 @@ def _own_patches(mask: NDArray[np.bool_], item: TaskObject, points: Array, pixel
         near = [(area, patch) for area, patch, middle in found if math.dist(middle, centre) < 2 * item.radius]
         if sum(area for area, _ in near) > LEAST_AREA * item.size[0] * item.size[1]:
             kept[[patch for _, patch in near]] = True
-    own_pixels: NDArray[np.bool_] = kept[patches]
-    return own_pixels
+    return kept.take(np.asarray(patches, np.intp))

@@ -1,0 +1,70 @@
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from gh_control.bridge.camera import Shrinker
+from gh_control.bridge.joints import JointMerger
+from gh_control.bridge.wrench import ZEROING, WrenchCleaner
+from gh_core.clock import SECOND
+from gh_core.errors import GhostHandsError
+from gh_core.poses import make_transform
+from gh_core.robot import load_robot
+from gh_core.state import Intrinsics, Wrench
+
+ROBOT = load_robot()
+ARM = ["yaw_joint", "x_joint", "z_joint", "y_joint"], ([4, 1, 3, 2], [], [])
+FINGER = ["left_finger_joint"], ([0.03], [], [])
+
+
+def test_joints_from_two_messages_are_merged_and_a_frozen_driver_is_silent():
+    merger = JointMerger(ROBOT)
+    merger.add(*ARM, 10, SECOND)
+    assert merger.take(SECOND) is None
+    merger.add(*FINGER, 5, SECOND)
+    joints = merger.take(SECOND)
+    assert (joints.stamp, joints.positions, joints.opening) == (10, (1, 2, 3, 4), 0.06)
+    merger.add(*ARM, 10, SECOND + 1)
+    assert merger.take(SECOND + 1) is None
+    merger.add(*ARM, 11, 3 * SECOND)
+    with pytest.raises(GhostHandsError, match="no longer reported"):
+        merger.take(3 * SECOND)
+
+
+def test_a_joint_that_never_comes_is_named():
+    merger = JointMerger(ROBOT)
+    merger.add(*ARM, 10, SECOND)
+    with pytest.raises(GhostHandsError, match=r"lacks left_finger_joint\. It has yaw_joint"):
+        merger.take(3 * SECOND)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_push_on_the_fingertips_has_no_torque_about_them(sign):
+    cleaner, bias = WrenchCleaner(make_transform((0, 0, -0.1), (0, 0, math.pi / 2)), sign), (1.0, 2.0, 9.0)
+    assert [cleaner.clean([Wrench(0, bias, bias)]) for _ in range(ZEROING)] == [None] * ZEROING
+    # 5 N along the sensor's x, 10 cm down its z.
+    wrench = cleaner.clean([Wrench(7, (1 + 5 * sign, 2, 9), (1, 2 + 0.5 * sign, 9))])
+    assert (*wrench.force, *wrench.torque) == pytest.approx((0, 5, 0, 0, 0, 0))
+
+
+@pytest.mark.parametrize("size", [(96, 72), (640, 480), (848, 480), (1280, 720)])
+@pytest.mark.parametrize("distortion", [(), (0.12, -0.2, 0.001, 0.002, 0.05)])
+def test_each_shrunk_pixel_lies_on_the_ray_that_its_intrinsics_give(size, distortion):
+    width, height = size
+    source = Intrinsics(width, height, 0.9 * width, 0.91 * width, width / 2 + 3.3, height / 2 - 1.7)
+    matrix = np.array([[source.fx, 0, source.cx], [0, source.fy, source.cy], [0, 0, 1]])
+    pixels = np.stack(np.meshgrid(np.arange(width), np.arange(height)), axis=-1).reshape(-1, 1, 2).astype(np.float32)
+    rays = cv2.undistortPoints(pixels, matrix, np.array(distortion or [0.0] * 5)).reshape(height, width, 2)
+    depth = (1 + rays @ (0.5, 0.25)).astype(np.float32)
+    depth[: height // 4] = np.nan
+    view = Shrinker(source, distortion).shrink(0, depth, np.zeros((height, width, 3), np.uint8))
+    assert view.intrinsics.width <= 160
+    assert 0.2 < np.isnan(view.depth).mean() < 0.35
+    error = view.depth - (1 + view.intrinsics.rays()[..., :2] @ (0.5, 0.25))
+    assert np.nanpercentile(np.abs(error), 95) < (0.4 / source.fx if distortion else 1e-5)
+
+
+def test_depth_that_is_not_aligned_to_colour_is_refused():
+    with pytest.raises(GhostHandsError, match="aligned to colour"):
+        Shrinker(Intrinsics(64, 48, 50, 50, 32, 24)).shrink(0, np.ones((48, 84), np.float32), np.ones((48, 64, 3)))

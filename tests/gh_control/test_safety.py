@@ -1,0 +1,118 @@
+"""The controller with a real arm's profile."""
+
+import math
+
+import pytest
+
+from gh_control.controller import Controller
+from gh_control.kinematics import Kinematics
+from gh_core.clock import SECOND
+from gh_core.errors import GhostHandsError
+from gh_core.poses import Pose
+from gh_core.robot import Drivers, load_robot
+from gh_core.state import Command, Joints, Source, Wrench
+
+ROBOT = load_robot().model_copy(update={"drivers": Drivers()})
+FAR = Pose(0.3, 0.3, 0.1, 1.0)
+
+
+class RealArm:
+    """The gantry's joints are its pose."""
+
+    def __init__(self, *, armed=True):
+        self.controller, self.now, self.pose = Controller(ROBOT, Kinematics(ROBOT), 0.25), SECOND, ROBOT.home
+        self.force, self.jammed = 0.0, False
+        self.run(1)
+        if armed:
+            self.controller.resume(self.now)
+
+    def run(self, ticks, pose=None, silent=""):
+        controller = self.controller
+        for _ in range(ticks):
+            self.now += SECOND // 30
+            if silent != "joints":
+                controller.sense(Joints(self.now, tuple(self.pose), (), (), 0.04), self.now)
+            if silent != "wrench":
+                controller.feel(Wrench(self.now, (0, 0, -self.force), (0, 0, 0)), self.now)
+            if silent != "camera":
+                controller.see(self.now)
+            if pose:
+                controller.request(Command(self.now, Source.POLICY, pose, 0.0), self.now)
+            applied, target = controller.step(self.now)
+            if controller.armed and not self.jammed:
+                self.pose = Pose(*target.positions)
+        return applied
+
+
+def test_it_starts_disarmed_and_arms_wherever_the_arm_has_been_put():
+    arm = RealArm(armed=False)
+    assert (arm.run(10, FAR).source, arm.controller.armed) == (Source.STOPPED, False)
+    arm.pose = moved = Pose(0.1, 0.1, 0.2, 0.5)
+    arm.run(1)
+    arm.controller.resume(arm.now)
+    assert arm.run(10).pose == pytest.approx(moved)
+
+
+def test_it_goes_at_the_share_of_its_speed_that_it_was_given():
+    assert RealArm().run(30, FAR).pose.distance_to(ROBOT.home) == pytest.approx(0.25 * ROBOT.limits.speed, rel=0.03)
+
+
+@pytest.mark.parametrize(("silent", "word"), [("joints", "joint states"), ("wrench", "wrench"), ("camera", "camera")])
+def test_a_silent_sensor_holds_the_pose_and_the_grip_until_it_is_back(silent, word):
+    arm = RealArm()
+    held = arm.run(20, FAR, silent)
+    assert (held.source, held.opening) == (Source.HOLD, 0.0)
+    assert arm.run(10, FAR, silent).pose == held.pose
+    assert word in arm.controller.problem(arm.now)
+    assert arm.run(2, FAR).source is Source.POLICY
+
+
+def test_it_does_not_arm_without_its_force_sensor():
+    arm = RealArm(armed=False)
+    arm.run(10, silent="wrench")
+    with pytest.raises(GhostHandsError, match=r"set topics\.wrench to null"):
+        arm.controller.resume(arm.now)
+
+
+def test_too_much_force_latches_a_stop_backs_off_and_leaves_a_way_out():
+    arm = RealArm()
+    arm.run(10, FAR)
+    arm.jammed = True
+    arm.run(4, FAR)
+    arm.force = 45.0
+    stopped = arm.run(20, FAR)
+    assert (stopped.source, stopped.opening) == (Source.STOPPED, 0.0)
+    assert stopped.pose == pytest.approx(arm.pose, abs=1e-4)
+    assert "45 N" in arm.controller.problem(arm.now)
+    arm.controller.resume(arm.now)
+    assert arm.run(2, ROBOT.home).source is Source.POLICY
+    arm.force = 60.0
+    assert arm.run(1, ROBOT.home).source is Source.STOPPED
+
+
+def test_an_arm_that_does_not_follow_is_disarmed_and_does_not_leap_afterwards():
+    arm = RealArm()
+    arm.jammed = True
+    arm.run(30, FAR)
+    assert not arm.controller.armed
+    arm.jammed = False
+    arm.controller.resume(arm.now)
+    assert arm.run(1, FAR).pose.distance_to(ROBOT.home) < 0.005
+
+
+@pytest.mark.parametrize("value", [math.nan, math.inf, 90.0])
+def test_an_absurd_joint_state_is_ignored(value):
+    arm = RealArm()
+    with pytest.raises(GhostHandsError, match="Ignored a joint state"):
+        arm.controller.sense(Joints(arm.now, (0, 0, 0.1, value), (), (), 0.08), arm.now)
+    assert arm.run(2).pose == pytest.approx(ROBOT.home)
+
+
+def test_absurd_requests_and_forces_give_ordinary_targets():
+    arm = RealArm()
+    with pytest.raises(GhostHandsError, match="Ignored a wrench"):
+        arm.controller.feel(Wrench(arm.now, (math.nan, 0, 0), (0, 0, 0)), arm.now)
+    arm.controller.request(Command(0, Source.HAND, Pose(1e308, -1e308, 1e308, 1e9), *[1e308] * 4), arm.now)
+    applied = arm.run(1)
+    assert applied.pose.distance_to(ROBOT.home) < 0.005
+    assert (applied.opening, applied.grip_force) == (ROBOT.gripper.max_opening, ROBOT.gripper.max_force)

@@ -1,0 +1,117 @@
+"""Whole graphs against drivers that behave as real ones do. Only the robot profile knows of them."""
+
+import json
+import math
+import time
+
+import numpy as np
+import pytest
+from stand_in_driver import SHUFFLED
+from stand_in_operator import PROFILE, TRUE_MOUNT, changed_profile, until
+
+from gh_core import topics
+from gh_core.errors import GhostHandsError
+from gh_core.robot import load_robot
+from gh_core.state import Command, Source
+from gh_data.episode import read_episode
+from gh_data.folders import find_bags
+from gh_lab.learning.material import read_material
+
+
+@pytest.fixture
+def start(live, free_port):
+    def start(*arguments, robot=PROFILE):
+        graph = live.command(*arguments, "--robot", robot, "--no-browser", "--port", free_port)
+        graph.wait_for_output("Ready")
+        return graph
+
+    return start
+
+
+def test_the_shipped_policy_succeeds_once_armed_and_the_operator_scores_it(operator, start, ghosthands):
+    graph = start("run", "--no-sim", "--speed=1", "--episodes=2", "--json")
+    findings = json.loads(ghosthands("doctor", "--robot", PROFILE, "--seconds=1", "--json").stdout)["findings"]
+    assert [one["text"] for one in findings if one["level"] == "problem" and "slow" not in one["text"]] == []
+    assert any("Disarmed" in one["text"] for one in findings)
+    assert operator.room("observe")["commands"] == 0
+
+    operator.arm()
+    assert operator.judge_trial(10_000).success
+    operator.start_trial(10_001)
+    operator.press(topics.TRIALS_MARK, False)
+    assert graph.wait() == 0
+    (result,) = json.loads(graph.stdout)["results"]
+    assert (result["suite"], result["success"]) == ("by-operator", 0.5)
+
+
+def test_an_episode_through_a_forward_controller_without_a_force_sensor_is_a_lesson(operator, start, tmp_path):
+    order = [f"panda_joint{index + 1}" for index in SHUFFLED]
+    names = {"wrench": None, "arm_command": "/cell/forward_position_controller/commands"}
+    profile = changed_profile(tmp_path / "arm.yaml", topics=names, drivers={"arm": "forward", "arm_order": order})
+    start("teleop", "--no-sim", "--speed=1", "--camera=none", "--bags", tmp_path / "bags", robot=profile)
+    assert operator.demonstrate(2)
+    operator.press(topics.RECORDER_START)
+    time.sleep(0.5)
+    operator.press(topics.RECORDER_MARK, False)
+    operator.press(topics.RECORDER_KEEP)
+
+    bags = find_bags([tmp_path / "bags"])
+    assert [read_episode(bag).marked_success for bag in bags] == [True, False]
+    material = read_material(bags, None, None, lambda: None)
+    assert len(material.lessons) == 1
+    assert "marked as a failure" in material.left_out[0].reason
+    assert (material.robot.name, material.robot.topics.wrench) == ("gantry", None)
+
+
+def test_silent_sensors_hold_the_arm_and_a_crash_stops_it_for_good(operator, live):
+    for module in ("gh_control.bridge.node", "gh_control.node", "gh_perception.scene.node"):
+        live.node(module, robot=PROFILE)
+    operator.arm()
+    here = operator.tool
+
+    def driver_while_asking_for(pose):
+        operator.request(Command(time.time_ns(), Source.SYNTHETIC, pose, 0.08))
+        return operator.applied and operator.applied.source
+
+    for stream in ("joints", "wrench", "depth"):
+        until(lambda: driver_while_asking_for(here) == "synthetic", "the arm to be driven")
+        operator.room("mute", stream)
+        until(lambda: driver_while_asking_for(here) == "hold", f"a hold without {stream}")
+        assert {time.sleep(0.05) or driver_while_asking_for(here) for _ in range(12)} == {"hold"}
+        operator.room("mute")
+
+    cube = operator.truth.scene.objects[0].pose
+    shut = Command(0, Source.SYNTHETIC, cube._replace(z=0.12, yaw=0.0), 0.0)
+    until(lambda: operator.request(shut) or operator.tool.distance_to(shut.pose) < 0.003, "the way there")
+    crash = Command(0, Source.SYNTHETIC, shut.pose._replace(z=0.012), 0.0)
+    until(lambda: operator.request(crash) or operator.applied.source == "stopped", "the force limit")
+    assert {time.sleep(0.05) or driver_while_asking_for(shut.pose) for _ in range(10)} == {"stopped"}
+    assert operator.tool.z < 0.06
+    with pytest.raises(GhostHandsError, match="Resume first"):
+        operator.reset()
+    operator.arm()
+    until(lambda: driver_while_asking_for(shut.pose) and operator.tool.z > 0.1, "the way out")
+
+
+def test_a_node_that_dies_during_a_carry_stops_the_arm_with_the_cube_held(operator, start, footprint):
+    graph = start("run", "--no-sim", "--speed=1")
+    victim = footprint(graph).pid_of("gh_console.node")  # The one whose death the controller itself cannot notice.
+    operator.arm()
+    operator.start_trial(5)
+    _, _, held = operator.kill_during_carry(victim)
+    assert graph.wait() == 1
+    assert held
+    assert operator.truth.outcome.error > 0.05
+
+
+def test_calibration_mends_the_profile(operator, start, tmp_path):
+    wrong = {"xyz": [0.096, -0.006, -0.1553], "rpy": [0.03, -0.03, 0.0306]}
+    profile = changed_profile(tmp_path / "Zoë's arm.yaml", hand_eye=wrong)
+    operator.room("lay_out", 0)
+    graph = start("calibrate", "--speed=1", "--json", robot=profile)
+    operator.arm()
+    assert graph.wait(200) == 0
+    assert json.loads(graph.stdout)["moved_m"] == pytest.approx(0.01, abs=0.001)
+    found = load_robot(profile).hand_eye
+    assert math.dist(found.xyz, TRUE_MOUNT.xyz) < 0.001
+    assert np.degrees(np.linalg.norm(found.rpy)) < 0.3
