@@ -68,7 +68,7 @@ class Kinematics:
         return jacobian
 
     def dexterity(self, positions: Sequence[float]) -> float:
-        """The Jacobian's least singular value, which is zero at a singularity. A gantry has none, and is spared this."""
+        """The Jacobian's least singular value, which is zero at a singularity. A gantry is spared the cost."""
         return float(np.linalg.svd(self.tool_jacobian(positions), compute_uv=False)[-1]) if self._articulated else 1.0
 
     def clear_of_stops(self, positions: Sequence[float]) -> list[bool]:
