@@ -46,6 +46,7 @@ class Controller:
         self._waypoints: list[Pose] = []
         self._wrench: Wrench | None = None
         self._retreat: Pose | None = None
+        self.found_opening = 0.0
         self.armed = self._guard is None
         """While this is false no target may reach the drivers, and the command follows the arm wherever it is."""
         self.stopped = "" if self.armed else "Disarmed. Stand clear, then resume to let the arm move."
@@ -66,6 +67,8 @@ class Controller:
     def sense(self, joints: Joints, now: int) -> ToolFrame:
         self._check(joints)
         tool = ToolFrame(joints.stamp, self._kinematics.forward(joints.positions))
+        if self._arm is None:
+            self.found_opening = joints.opening
         if self._arm is None or not self.armed:
             path = Path(self._robot.limits, self._kinematics, joints.positions, self._speed)
             held = Command(now, Source.HOLD, tool.pose, joints.opening, self._robot.gripper.default_force)

@@ -87,7 +87,7 @@ class ControllerNode(GraphNode):
         if result := self._controller.step(self.now()):
             applied, target = result
             if self._controller.armed:
-                self._outlets.send(target)
+                self._outlets.send(target, self._controller.found_opening)
             self._applied.publish(command_to_message(applied))
         if self._timer.timer_period_ns != next_in:
             self._timer.timer_period_ns = next_in

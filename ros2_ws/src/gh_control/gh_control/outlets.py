@@ -32,22 +32,22 @@ class Outlets:
         self._node, self._robot, self._drivers = node, robot, robot.drivers or Drivers()
         self._action: ActionClient | None = None
         self._send_arm, self._send_grip = self._arm_outlet(), self._gripper_outlet()
-        self._first: JointTarget | None = None
         self._last: JointTarget | None = None
 
     def problem(self) -> str:
         unheard = self._action is not None and not self._action.server_is_ready()
         return f"Nothing offers the action {self._robot.topics.gripper_command}." if unheard else ""
 
-    def send(self, target: JointTarget) -> None:
+    def send(self, target: JointTarget, found_opening: float) -> None:
+        """Asking for the opening that the gripper was found at would slacken its grip, so that is never the first."""
         self._send_arm(target)
-        self._first = self._first or target
-        last = self._last or self._first
-        changed = (last.opening, last.grip_force) != (target.opening, target.grip_force)
-        # The first opening is the measured one, and asking for that would slacken a grip. A topic is repeated for a
-        # driver that started late; a new goal would interrupt an action's grasp.
-        repeated = self._last and not self._action and target.stamp - last.stamp > SECOND
-        if (changed or repeated) and not self.problem():
+        if last := self._last:
+            changed = (last.opening, last.grip_force) != (target.opening, target.grip_force)
+            # A topic is repeated for a driver that started late. A new goal would interrupt an action's grasp.
+            due = changed or (not self._action and target.stamp - last.stamp > SECOND)
+        else:
+            due = target.opening != found_opening
+        if due and not self.problem():
             self._send_grip(target)
             self._last = target
 
