@@ -88,12 +88,10 @@ def kills(operator: Any, folder: Path) -> None:
         with graph(
             operator, "correct", "--no-sim", "--camera=none", "--speed=1", "--bags", folder / "kills"
         ) as process:
-            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-            pid = next(int(pid) for pid in children if node.module in Path(f"/proc/{pid}/cmdline").read_text())
             operator.start_trial(LONG_CARRY)
-            speed, seconds, held = operator.kill_during_carry(pid)
+            speed, seconds, held = operator.kill_during_carry(process, node.module)
         rows.append([node.name, f"{speed:.2f}", f"{1000 * seconds:.0f}", "yes" if held else "no"])
-    print(markdown_table(("Killed", "Speed then, m/s", "Still after, ms", "Cube held"), rows), flush=True)
+    print(markdown_table(("Killed", "Sideways speed, m/s", "Still after, ms", "Cube held"), rows), flush=True)
 
 
 def main() -> None:

@@ -30,6 +30,13 @@ PATIENCE = 90.0
 """Seconds. Generous, since a wait ends as soon as its condition holds and the machine may be loaded."""
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"ros_domain", "module_live", "browser"} & set(item.fixturenames):
+            item.add_marker("live")
+
+
 def _missing(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)

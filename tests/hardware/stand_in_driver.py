@@ -10,6 +10,7 @@ import itertools
 import math
 import sys
 import time
+from collections import deque
 from multiprocessing.connection import Client
 
 import numpy as np
@@ -52,7 +53,7 @@ class Drivers:
         self._noise = self._random.standard_normal((300, 320, 4), np.float32)
         self._start([0.2, -0.5, -0.1, -2.4, 0.15, 1.75, 0.6], 0)  # Away from home, and tilted.
         self._pacer, self._later, self._order = Pacer(PHYSICS_RATE, time.monotonic()), [], itertools.count()
-        self._due, self.muted, self.commands, self.track = {}, set(), 0, []
+        self._due, self.muted, self.commands, self.track = {}, set(), 0, deque(maxlen=300)
         outputs = {
             "joints": (JointState, "/cell/joint_states"),
             "wrench": (WrenchStamped, "/cell/fts_broadcaster/wrench"),

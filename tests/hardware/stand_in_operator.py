@@ -30,8 +30,8 @@ from gh_lab.amateur import Amateur
 HERE = Path(__file__).resolve().parent
 PROFILE = HERE / "stand_in.yaml"
 TRUE_MOUNT = load_robot("panda").hand_eye
-STILL = 0.01
-"""m/s."""
+STILL = 0.0005
+"""m from where the tool ends up."""
 
 
 def changed_profile(path, **changes):
@@ -137,8 +137,10 @@ class Operator:
         self.press(topics.RECORDER_KEEP)
         return truth.outcome.success
 
-    def kill_during_carry(self, pid):
+    def kill_during_carry(self, graph, module):
         """The speed then, the seconds until the arm stood still for good, and whether it still held the cube."""
+        children = Path(f"/proc/{graph.pid}/task/{graph.pid}/children").read_text().split()
+        pid = next(int(child) for child in children if module in Path(f"/proc/{child}/cmdline").read_text())
 
         def speed():
             track = np.array(self.room("track_since", time.time() - 0.1))
@@ -150,8 +152,8 @@ class Operator:
         os.kill(pid, signal.SIGKILL)
         time.sleep(1.5)
         track = np.array(self.room("track_since", killed))
-        moving = np.linalg.norm(np.diff(track[:, 1:4], axis=0), axis=1) > STILL * np.diff(track[:, 0])
-        return then, track[1:, 0][moving].max(initial=killed) - killed, self.truth.scene.objects[0].held
+        moving = np.linalg.norm(track[:, 1:4] - track[-1, 1:4], axis=1) > STILL
+        return then, track[:, 0][moving].max(initial=killed) - killed, self.truth.scene.objects[0].held
 
     def _on_applied(self, message):
         self.applied = command_from_message(message)

@@ -93,12 +93,11 @@ def test_silent_sensors_hold_the_arm_and_a_crash_stops_it_for_good(operator, liv
     until(lambda: driver_while_asking_for(shut.pose) and operator.tool.z > 0.1, "the way out")
 
 
-def test_a_node_that_dies_during_a_carry_stops_the_arm_with_the_cube_held(operator, start, footprint):
+def test_a_node_that_dies_during_a_carry_stops_the_arm_with_the_cube_held(operator, start):
     graph = start("run", "--no-sim", "--speed=1")
-    victim = footprint(graph).pid_of("gh_console.node")  # The one whose death the controller itself cannot notice.
     operator.arm()
     operator.start_trial(5)
-    _, _, held = operator.kill_during_carry(victim)
+    _, _, held = operator.kill_during_carry(graph, "gh_console.node")  # A death that only the graph notices.
     assert graph.wait() == 1
     assert held
     assert operator.truth.outcome.error > 0.05

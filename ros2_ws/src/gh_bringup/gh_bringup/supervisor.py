@@ -17,6 +17,7 @@ from gh_core.errors import GhostHandsError
 
 POLL_PERIOD = 0.01
 """s. This much of the time from a node's death to the arm's halt is spent here."""
+BRAKING = 0.3
 
 
 class Ending(IntEnum):
@@ -79,6 +80,10 @@ def _ending(node: NodeSpec, status: int) -> Ending:
 
 def _close(running: list[tuple[NodeSpec, Process]]) -> bool:
     alive = [(node, process) for node, process in running if process.returncode is None]
+    for node, process in alive:
+        if node.name == "controller":  # Braking comes first. All the others closing at once would starve it.
+            process.terminate()
+            time.sleep(BRAKING)
     processes.stop(process for _, process in alive)
     if any(process.returncode < 0 for _, process in running):
         processes.clean_shared_memory()

@@ -34,7 +34,7 @@ class ControllerNode(GraphNode):
         if not 0 <= speed <= 1:
             raise GhostHandsError(f"Parameter speed must be from 0 to 1, not {speed:g}.")
         self._controller = Controller(robot, Kinematics(robot), speed or (FIRST_SPEED if robot.drivers else 1.0))
-        self._last_request = 0
+        self._last_request, self._logged = 0, ""
         self._arrivals: list[Future] = []
         self._outlets = Outlets(self, robot)
         self._tool = self.create_publisher(PoseStamped, topics.TCP_POSE, RELIABLE)
@@ -57,6 +57,7 @@ class ControllerNode(GraphNode):
     def close(self) -> None:
         """Brake, since falling silent would stop the arm with a jerk."""
         self._controller.stop()
+        self._logged = self._controller.stopped
         deadline = time.monotonic() + BRAKING_TIME
         while self.context.ok() and not self._controller.at_rest and time.monotonic() < deadline:
             self._step()
@@ -89,6 +90,9 @@ class ControllerNode(GraphNode):
             if self._controller.armed:
                 self._outlets.send(target, self._controller.found_opening)
             self._applied.publish(command_to_message(applied))
+        if self._controller.stopped != self._logged:
+            self._logged = self._controller.stopped
+            self.get_logger().info(self._logged or "Resumed.")
         if self._timer.timer_period_ns != next_in:
             self._timer.timer_period_ns = next_in
             self._timer.reset()
