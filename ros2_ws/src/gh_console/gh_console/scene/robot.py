@@ -15,6 +15,9 @@ from gh_core.robot import Robot, Vector
 from gh_core.state import Joints
 from gh_core.urdf import placed_urdf
 
+FAINT = 0.07
+"""The opacity of an arm that stands between the operator and the table. Its hand stays solid."""
+
 
 class RobotModel:
     def __init__(self, scene: viser.SceneApi, robot: Robot, joints: Callable[[], Joints | None]) -> None:
@@ -25,7 +28,10 @@ class RobotModel:
         self._root = scene.add_frame("/robot", show_axes=False, visible=False)
         self._frames = [scene.add_frame(f"/robot/{index}", show_axes=False) for index in range(self._model.njoints)]
         for index, visual in enumerate(visuals.geometryObjects):
-            place(_add_shape(scene, f"/robot/{visual.parentJoint}/{index}", visual), *_split(visual.placement))
+            shape = _add_shape(scene, f"/robot/{visual.parentJoint}/{index}", visual)
+            place(shape, *_split(visual.placement))
+            if robot.base.xyz[0] < 0 and visual.parentJoint < self._model.getJointId(robot.joints[-1]):
+                shape.opacity = FAINT
 
     def draw(self) -> None:
         joints = self._joints()
@@ -61,7 +67,7 @@ def _load(robot: Robot) -> tuple[Any, Any]:
         return model, pinocchio.GeometryModel()
 
 
-def _add_shape(scene: viser.SceneApi, name: str, visual: Any) -> viser.SceneNodeHandle:
+def _add_shape(scene: viser.SceneApi, name: str, visual: Any) -> Any:
     shape, kind = visual.geometry, type(visual.geometry).__name__
     red, green, blue = (round(255 * share) for share in visual.meshColor[:3])
     colour = red, green, blue

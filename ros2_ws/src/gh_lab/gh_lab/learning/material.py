@@ -24,6 +24,8 @@ class Material:
     """The one to simulate."""
     provenance: dict[str, Any]
     left_out: list[LeftOut]
+    real: bool = False
+    """Whether the episodes are of a real arm."""
     lessons: list[Lesson] = field(default_factory=list)
     demonstrations: list[Demonstration] = field(default_factory=list)
     """Trimmed, one for each lesson."""
@@ -50,9 +52,9 @@ def read_material(
 ) -> Material:
     gathered = gather(bags, Selection(task, robot, include_corrections=True), advance)
     manifest, data = gathered.manifest, as_training_set(gathered.manifest, gathered.episodes)
-    material = Material(
-        manifest.task, simulated_double(robot or _profile(manifest.robot)), data.provenance, list(manifest.left_out)
-    )
+    robot = robot or _profile(manifest.robot)
+    real = robot.drivers is not None
+    material = Material(manifest.task, simulated_double(robot), data.provenance, list(manifest.left_out), real)
     for episode in (*data.train, *data.validation):
         material.add(episode)
     if not material.lessons:

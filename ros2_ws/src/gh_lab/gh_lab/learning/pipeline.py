@@ -16,6 +16,7 @@ from gh_core.errors import GhostHandsError
 from gh_data.training_set import TrainingSet
 from gh_lab.evaluation import Evaluation
 from gh_lab.learning.cutting import agree_on_heights
+from gh_lab.learning.jostling import jostled
 from gh_lab.learning.material import Material
 from gh_lab.learning.multiplying import MultiplyJob
 from gh_lab.progress import Progress
@@ -85,7 +86,7 @@ class Learning:
                         f"The demonstrations do not carry over to new layouts: {len(made)} of {tried} tries succeeded. "
                         "Record some that come down from above and pass clear of the other objects."
                     )
-        return made
+        return list(map(jostled, made)) if material.real else made
 
     def _train(self, episodes: Sequence[Demonstration], progress: Progress) -> Checkpoint:
         from gh_policy import training  # Brings torch, which the workers do without.
