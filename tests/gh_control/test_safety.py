@@ -87,7 +87,7 @@ def test_too_much_force_latches_a_stop_backs_off_and_leaves_a_way_out():
     arm.controller.resume(arm.now)
     assert arm.run(2, ROBOT.home).source is Source.POLICY
     arm.force = 60.0
-    assert arm.run(1, ROBOT.home).source is Source.STOPPED
+    assert arm.run(2, ROBOT.home).source is Source.STOPPED
 
 
 def test_an_arm_that_does_not_follow_is_disarmed_and_does_not_leap_afterwards():

@@ -136,7 +136,8 @@ class Controller:
             opening = min(max(wanted.opening, 0.0), gripper.max_opening)
             applied = replace(wanted, stamp=now, pose=arm.path.pose, opening=opening, grip_force=force)
         arm.applied = applied
-        return applied, JointTarget(now, arm.path.positions, PERIOD, applied.opening, applied.grip_force)
+        duration = max(dt, PERIOD) if self._guard else PERIOD  # A stiff arm would make up for a late step with a jerk.
+        return applied, JointTarget(now, arm.path.positions, duration, applied.opening, applied.grip_force)
 
     def _check(self, joints: Joints) -> None:
         if not all(map(math.isfinite, (*joints.positions, joints.opening))):

@@ -21,11 +21,13 @@ class Guard:
     def __init__(self, robot: Robot, speed: float) -> None:
         self._robot = robot
         self._max_lag = LAG_DISTANCE + LAG_TIME * speed * robot.limits.speed
-        self._force = self._force_at_resume = 0.0
+        self._force = self._last_reading = self._force_at_resume = 0.0
         self.felt = self.saw = 0
 
     def feel(self, wrench: Wrench, now: int) -> None:
-        self._force, self.felt = math.hypot(*wrench.force), now
+        """A force counts once it has lasted two readings. A single one is the gripper's inertia in a jerk."""
+        reading = math.hypot(*wrench.force)
+        self._force, self._last_reading, self.felt = min(reading, self._last_reading), reading, now
         self._force_at_resume = min(self._force_at_resume, self._force)
 
     def resume(self) -> None:
