@@ -64,7 +64,7 @@ def _check_arm(robot: Robot, task: Task, *, simulated: bool) -> None:
     if robot.drivers:
         from gh_control.kinematics import Kinematics
 
-        Kinematics(robot).in_tool_frame(robot.drivers.wrench_frame or robot.tool_frame, "drivers.wrench_frame")
+        Kinematics(robot).force_sensor(robot.drivers)
     if robot.drivers and robot.drivers.gripper == "action":
         from gh_control.outlets import gripper_action
 

@@ -142,10 +142,12 @@ class Controller:
     def _check(self, joints: Joints) -> None:
         if not all(map(math.isfinite, (*joints.positions, joints.opening))):
             raise GhostHandsError("Ignored a joint state that holds NaN or infinity.")
+        if self._guard is None:
+            return
         for name, position, (low, high) in zip(
             self._robot.joints, joints.positions, self._kinematics.ranges, strict=True
         ):
-            if self._guard and not low - OVERRUN <= position <= high + OVERRUN:
+            if not low - OVERRUN <= position <= high + OVERRUN:
                 raise GhostHandsError(f"Ignored a joint state: {name} is at {position:g}, outside {low:g} to {high:g}.")
 
     def _silence(self, now: int) -> str:

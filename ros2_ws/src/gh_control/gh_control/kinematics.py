@@ -8,7 +8,7 @@ import pinocchio as pin
 
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Array, Pose, Transform, tool_transform
-from gh_core.robot import Robot
+from gh_core.robot import Drivers, Robot
 from gh_core.urdf import placed_urdf
 
 DAMPING = 1e-8
@@ -51,11 +51,12 @@ class Kinematics:
             )
         return int(model.getFrameId(name, pin.BODY))
 
-    def in_tool_frame(self, link: str, key: str) -> Transform:
-        """`key` is the profile's, for the error."""
+    def force_sensor(self, drivers: Drivers) -> Transform:
+        """Its frame in the tool frame."""
         frames = self._model.frames
-        relative = frames[self._frame].placement.inverse() * frames[self._link_on_last_joint(link, key)].placement
-        return np.array(relative.homogeneous)
+        tool = frames[self._frame]
+        sensor = frames[self._link_on_last_joint(drivers.wrench_frame or tool.name, "drivers.wrench_frame")]
+        return np.array((tool.placement.inverse() * sensor.placement).homogeneous)
 
     def forward(self, positions: Sequence[float]) -> Transform:
         pin.forwardKinematics(self._model, self._data, np.array(positions))

@@ -45,7 +45,7 @@ def _profile(robot: Robot) -> Finding:
     try:
         kinematics = Kinematics(robot)
         if robot.drivers:
-            kinematics.in_tool_frame(robot.drivers.wrench_frame or robot.tool_frame, "drivers.wrench_frame")
+            kinematics.force_sensor(robot.drivers)
         if robot.drivers and robot.drivers.gripper == "action":
             gripper_action()
     except GhostHandsError as error:

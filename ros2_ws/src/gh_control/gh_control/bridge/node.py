@@ -38,7 +38,7 @@ class BridgeNode(GraphNode):
             Mailbox(self, JointState, name, BACKLOG) for name in (given.joint_states, given.gripper_states) if name
         ]
         self._joints = self.create_publisher(JointState, ours.joint_states, RELIABLE)
-        sensor = Kinematics(robot).in_tool_frame(robot.drivers.wrench_frame or robot.tool_frame, "drivers.wrench_frame")
+        sensor = Kinematics(robot).force_sensor(robot.drivers)
         self._cleaner = WrenchCleaner(sensor, robot.drivers.wrench_sign)
         if given.wrench:
             self._forces = Mailbox(self, WrenchStamped, given.wrench, 8)
