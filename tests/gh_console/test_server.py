@@ -8,9 +8,9 @@ import viser
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from gh_console.web.guard import refusal
 from gh_console.web.server import LocalServer
 from gh_core.errors import GhostHandsError
+from gh_core.web.origins import refusal
 
 
 def open_socket(server, origin):

@@ -15,13 +15,13 @@ from gh_console.learning import Learner
 from gh_console.ros.feeds import Feeds
 from gh_console.ros.services import GraphServices
 from gh_console.snapshot import Snapshot
-from gh_console.web.browser import open_browser
-from gh_console.web.guard import LOOPBACK
 from gh_console.web.server import LocalServer
 from gh_core import topics
 from gh_core.clock import CONTROL_RATE
 from gh_core.ros.interfaces import command_to_message
 from gh_core.ros.node import RELIABLE, GraphNode, run_node
+from gh_core.web.browser import open_browser
+from gh_core.web.origins import LOOPBACK
 from gh_data.episode import read_episode
 from gh_data.folders import find_one_bag
 from gh_interfaces.msg import ToolCommand

@@ -27,10 +27,10 @@ def write_document(path: Path, document: Document) -> None:
     write_file(path, json.dumps(document.model_dump(mode="json"), indent=1) + "\n")
 
 
-def read_limited(path: Path) -> bytes:
+def read_limited(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise GhostHandsError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB.")
+        if path.stat().st_size > limit:
+            raise GhostHandsError(f"{path}: larger than the limit of {limit >> 20} MiB.")
         return path.read_bytes()
     except OSError as error:
         raise GhostHandsError(f"{path}: cannot be read: {error.strerror}.") from error

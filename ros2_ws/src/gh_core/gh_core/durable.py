@@ -20,9 +20,9 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def write_file(path: Path, text: str, encoding: str = "utf-8") -> None:
+def write_file(path: Path, content: str | bytes, encoding: str = "utf-8") -> None:
     draft = path.with_name(f".{path.name}.partial")
-    draft.write_text(text, encoding=encoding)
+    draft.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
     sync(draft)
     draft.replace(path)
 

@@ -16,6 +16,10 @@ class Hand:
     """(21, 3): the same axes, about the hand's centre."""
     handedness: str
     confidence: float
+    sigmas: Array | None = None
+    """(21, 2): the standard deviations of x and y, from a tracker that knows them."""
+    pinch: float | None = None
+    """The chance that thumb and index tips touch, likewise. Neither of these two is published."""
 
 
 class Sighting(IntEnum):

@@ -1,4 +1,4 @@
-"""Who may talk to the console. Any site open in the browser can reach loopback, so binding to it is not enough."""
+"""What guards the console besides its origin: a content policy, and on a network a token."""
 
 import hmac
 import ipaddress
@@ -8,11 +8,10 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import parse_qs
 
 from gh_core.errors import GhostHandsError
+from gh_core.web.origins import LOOPBACK, foreign_origin
 
-LOOPBACK = "127.0.0.1"
 TOKEN_VARIABLE = "GHOSTHANDS_TOKEN"
 _COOKIE = "ghosthands_token"
-_LOCAL_NAME = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?", re.IGNORECASE)
 
 # viser's page connects to whatever server its `?websocket=` parameter names, and runs the scripts that it is sent.
 # `connect-src` closes that way into our origin, and `frame-ancestors` stops a site from stealing clicks.
@@ -20,17 +19,6 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; "
     "connect-src 'self' blob: data:; frame-ancestors 'none'"
 )
-
-
-def refusal(hosts: Sequence[str], origins: Sequence[str]) -> str:
-    """Why a request with these Host and Origin headers is refused, or nothing.
-
-    A foreign Host means that someone's DNS name has been pointed at loopback. Any port will do, so `ssh -L` works.
-    Browsers send Origin with every WebSocket; without one, this is a page load or a program on this machine.
-    """
-    if len(hosts) != 1 or not _LOCAL_NAME.fullmatch(hosts[0]):
-        return "The console answers only to localhost and 127.0.0.1."
-    return _foreign_origin(hosts[0], origins)
 
 
 def token_for(host: str) -> str:
@@ -59,16 +47,11 @@ def cookie_for(token: str) -> str:
 
 
 def network_refusal(hosts: Sequence[str], origins: Sequence[str], cookies: Sequence[str], token: str) -> str:
-    """As `refusal`, for a console on a network. It has any name there, so the token takes the place of that check."""
+    """Why a request is refused. A console on a network has any name, so the token takes the place of that check."""
     pairs = (part.strip().partition("=") for header in cookies for part in header.split(";"))
     if len(hosts) != 1 or not _has((value for name, _, value in pairs if name == _COOKIE), token):
         return "The console needs its token. Open it as /?token=THE_TOKEN."
-    return _foreign_origin(hosts[0], origins)
-
-
-def _foreign_origin(host: str, origins: Sequence[str]) -> str:
-    foreign = any(origin.lower() != f"http://{host.lower()}" for origin in origins)
-    return "The console answers only to its own page." if foreign else ""
+    return foreign_origin(hosts[0], origins)
 
 
 def _has(candidates: Iterable[str], token: str) -> bool:

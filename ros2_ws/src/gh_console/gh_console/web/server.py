@@ -15,14 +15,15 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
 from gh_console.web import guard
-from gh_console.web.sockets import listen
 from gh_core.errors import GhostHandsError
+from gh_core.web.origins import LOOPBACK, refusal
+from gh_core.web.sockets import listen
 
 
 class LocalServer(viser.ViserServer):
     """Port 0 takes any free one."""
 
-    def __init__(self, port: int, host: str = guard.LOOPBACK) -> None:
+    def __init__(self, port: int, host: str = LOOPBACK) -> None:
         self._token = token = guard.token_for(host)
         listener, guarded = listen(host, port), []
         # A browser's spare connection or a port check closes without a request, which websockets logs as a crash.
@@ -74,7 +75,7 @@ def _screen(connection: ServerConnection, request: Request, token: str) -> Respo
         welcome = connection.respond(HTTPStatus.OK, "")
         welcome.headers.update({"Set-Cookie": guard.cookie_for(token), "Refresh": "0; url=/"})
         return welcome
-    reason = guard.network_refusal(hosts, origins, cookies, token) if token else guard.refusal(hosts, origins)
+    reason = guard.network_refusal(hosts, origins, cookies, token) if token else refusal(hosts, origins)
     return connection.respond(HTTPStatus.FORBIDDEN, reason + "\n") if reason else None
 
 

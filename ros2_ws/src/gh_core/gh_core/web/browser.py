@@ -1,4 +1,4 @@
-"""Opening the console in the user's browser."""
+"""Opening a page in the user's browser."""
 
 import os
 import subprocess

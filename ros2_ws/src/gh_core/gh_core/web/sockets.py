@@ -1,4 +1,4 @@
-"""The console's listening socket."""
+"""A page's listening socket."""
 
 import errno
 import socket
@@ -14,5 +14,5 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRNOTAVAIL:
             raise GhostHandsError(f"Host {host}: not one of this machine's addresses.") from error
-        cause = "already in use, perhaps by another console" if error.errno == errno.EADDRINUSE else "not allowed"
+        cause = "already in use, perhaps by another of our pages" if error.errno == errno.EADDRINUSE else "not allowed"
         raise GhostHandsError(f"Port {port}: {cause}. Choose another with --port.") from error
