@@ -9,7 +9,8 @@ PYTHON ?= $(shell for p in python3.11 python3.12 python3; do $$p -c '$(SUPPORTED
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 TORCH := $(shell grep -o '^torch==[0-9.]*' constraints.txt)
-INTERFACES := $(wildcard $(addprefix ros2_ws/src/gh_interfaces/,CMakeLists.txt msg/* srv/* action/*))
+COMPILED := $(wildcard cmake/* $(addprefix ros2_ws/src/gh_interfaces/,CMakeLists.txt msg/* srv/* action/*) \
+	$(addprefix ros2_ws/src/gh_tinytrack/,CMakeLists.txt include/*/* src/* model/*.ghtt))
 
 # .venv has a ROS of its own, which mixes with neither a sourced one nor another environment's.
 unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
@@ -42,7 +43,7 @@ interop: setup
 
 setup: .venv/.installed
 
-.venv/.installed: pyproject.toml constraints.txt cmake/ros_wheels.cmake $(INTERFACES)
+.venv/.installed: pyproject.toml constraints.txt $(COMPILED)
 	@[ "$$(uname -sm)" = "Linux x86_64" ] || { echo "GhostHands needs Linux on x86-64, not $$(uname -sm)." >&2; exit 2; }
 	@$(or $(PYTHON),false) -c '$(SUPPORTED)' || { echo "GhostHands needs Python 3.11 or 3.12. Install one, or set PYTHON." >&2; exit 2; }
 	@$(PYTHON) -P ros2_ws/src/gh_bringup/gh_bringup/system.py

@@ -1,4 +1,4 @@
-# Lets an ordinary ament package build against the ros-jazzy-* wheels. Pass it as CMAKE_PROJECT_INCLUDE.
+# Lets an ordinary ament package build against the ros-jazzy-* wheels. It is included after that package's project().
 
 # The wheels lie in a prefix of their own when pip isolates the build.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
