@@ -1,10 +1,10 @@
 """The mapping on real footage: pinch, fist and hold on one clip, and safety on every clip.
 
-python benchmarks/hand_clips.py [CLIPS]
+python benchmarks/hand_clips.py [CLIPS] [--tracker tiny]
 """
 
+import argparse
 import math
-import sys
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
@@ -12,20 +12,19 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from _footage import CLIPS, PINCH, clips_in, is_held_out
 
 from gh_core.clock import seconds
 from gh_core.hands import HandFrame
 from gh_core.poses import Pose
 from gh_core.robot import load_robot
 from gh_core.state import Command
-from gh_perception.hands.model_store import hand_model
-from gh_perception.hands.tracker import MediaPipeTracker
+from gh_perception.hands.choice import open_tracker
 from gh_perception.hands.video import Video
 from gh_teleop.mapper import HandMapper
 
-CLIPS = Path(__file__).resolve().parents[2] / "shared/data/hands/clips"
 ROBOT = load_robot()
-FIST, HOLD, PINCH = range(253, 281), range(286, 302), range(309, 334)
+FIST, HOLD = range(253, 281), range(286, 302)
 AROUND_PINCH = range(304, 340)
 """From before the fingers start to close until they are apart again."""
 TURN = range(490, 545)
@@ -37,8 +36,8 @@ class Result(NamedTuple):
     closed: bool
 
 
-def track(path: Path) -> list[HandFrame]:
-    with closing(Video(path)) as video, closing(MediaPipeTracker(hand_model())) as tracker:
+def track(path: Path, name: str) -> list[HandFrame]:
+    with closing(Video(path)) as video, closing(open_tracker(name)) as tracker:
         return [tracker.track(frame) for frame in video]
 
 
@@ -94,16 +93,17 @@ def safety(name: str, frames: list[HandFrame], results: list[Result]) -> None:
 
 
 def main() -> None:
-    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else CLIPS
-    clips = sorted(folder.rglob("*.mp4"))
-    if not clips:
-        sys.exit(f"{folder}: no .mp4 clips. Give the folder that holds them.")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path, nargs="?", default=CLIPS)
+    parser.add_argument("--tracker", default="mediapipe")
+    options = parser.parse_args()
+    folder, clips = options.clips, clips_in(options.clips)
     cv2.setNumThreads(1)
     print(f"Limits: {ROBOT.limits.speed} m/s and {ROBOT.limits.yaw_speed} rad/s")
     for held_out in (False, True):
         print("Held out:" if held_out else "Used in development:")
-        for clip in (clip for clip in clips if clip.stem.endswith("_2") == held_out):
-            frames = track(clip)
+        for clip in (clip for clip in clips if is_held_out(clip) == held_out):
+            frames = track(clip, options.tracker)
             results = drive(frames)
             safety(str(clip.relative_to(folder)), frames, results)
             if clip.parent.name == "palm_to_camera":

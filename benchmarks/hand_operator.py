@@ -1,15 +1,19 @@
-"""A simulated operator places the cube with a rendered hand, through MediaPipe. Its episodes are synthetic.
+"""A simulated operator places the cube with a rendered hand, through a tracker. Its episodes are synthetic.
 
 python benchmarks/hand_operator.py [--rig DIR] [--first-seed S] [--episodes N] [--bags DIR] [--projected]
+    [--tracker NAME]... [--hand-model FILE]
 """
 
 import argparse
 import sys
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import cv2
+from _footage import HANDS
 
 from gh_core.errors import GhostHandsError
 from gh_core.robot import load_robot
@@ -17,10 +21,10 @@ from gh_core.seeds import FIRST_TEST
 from gh_core.tasks import load_task
 from gh_lab.lockstep import Lockstep
 from gh_lab.operator.trial import TIME_LIMIT, Trial, run_trial
-from gh_perception.hands.model_store import hand_model
-from gh_perception.hands.tracker import MediaPipeTracker
+from gh_perception.hands.choice import open_tracker
+from gh_perception.hands.tracker import Tracker
 
-RIG = Path(__file__).resolve().parents[2] / "shared/data/hands/rig"
+RIG = HANDS / "rig"
 
 
 def describe(trial: Trial) -> str:
@@ -37,7 +41,8 @@ def summarise(name: str, trials: list[Trial]) -> str:
     times = [trial.duration if trial.outcome.strict_success else TIME_LIMIT for trial in trials]
     errors = [1000 * trial.outcome.error for trial in trials]
     return (
-        f"{name:5}: strict {sum(trial.outcome.strict_success for trial in trials)} of {len(trials)}, "
+        f"{name:5}: loose {sum(trial.outcome.success for trial in trials)} and "
+        f"strict {sum(trial.outcome.strict_success for trial in trials)} of {len(trials)}, "
         f"median {median(times):.1f} s (worst {max(times):.1f}), "
         f"error {median(errors):.1f} mm (worst {max(errors):.1f})"
     )
@@ -50,11 +55,18 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=20)
     parser.add_argument("--bags", type=Path, help="record the episodes here")
     parser.add_argument("--projected", action="store_true", help="project the rig's joints instead of tracking pixels")
+    parser.add_argument("--tracker", action="append", help="by default mediapipe, then tiny")
+    parser.add_argument("--hand-model", default="")
     options = parser.parse_args()
     if options.episodes < 1 or options.first_seed < 0:
         parser.error("give at least one episode, and a seed from 0 up")
     cv2.setNumThreads(1)
-    make_tracker = None if options.projected else lambda: MediaPipeTracker(hand_model())
+    for name in ["projected"] if options.projected else options.tracker or ["mediapipe", "tiny"]:
+        print(f"Through {name}:")
+        operate(options, None if options.projected else partial(open_tracker, name, options.hand_model))
+
+
+def operate(options: argparse.Namespace, make_tracker: Callable[[], Tracker] | None) -> None:
     trials = []
     with closing(Lockstep(load_task("place"), load_robot())) as world:
         for seed in range(options.first_seed, options.first_seed + options.episodes):

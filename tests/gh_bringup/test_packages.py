@@ -35,6 +35,8 @@ def imports_of(package):
 
 def ros_needs(package):
     needs = set(filter(ROS_NAME.fullmatch, imports_of(package)))
+    if package == "gh_perception":
+        needs.add("gh_tinytrack")  # Loaded through ctypes.
     if package == "gh_bringup":
         needs |= {"ros2launch", "robot_state_publisher", "rviz2", *(node.package for node in NODES)} - {package}
     return needs
@@ -84,7 +86,7 @@ def test_wheel_and_linters_cover_every_package():
 
 
 def test_every_package_has_the_projects_version():
-    versions = {manifest(package).findtext("version") for package in [*PACKAGES, "gh_interfaces"]}
+    versions = {manifest(package).findtext("version") for package in [*PACKAGES, "gh_interfaces", "gh_tinytrack"]}
     versions |= {setup_cfg(package)["metadata"]["version"] for package in PACKAGES}
     assert versions == {PYPROJECT["project"]["version"]}
 

@@ -144,3 +144,33 @@ def test_no_landmarks_give_a_command_that_is_not_finite_or_too_fast(puppet, seed
         assert limits.clamp(after.pose) == after.pose
         assert after.pose.distance_to(before.pose) <= limits.speed * dt + 1e-9
         assert abs(after.pose.yaw - before.pose.yaw) <= limits.yaw_speed * dt + 1e-9
+
+
+def _unsure(hand, confidence=0.3):
+    """With the hand far off and open, which would move the arm and drop the object if it were believed."""
+    kept, hand.state = hand.state, {**hand.state, "left": 0.02, "pinch": 0.0}
+    frame, hand.state = hand.frame(), kept
+    return replace(frame, hand=replace(frame.hand, confidence=confidence))
+
+
+def test_a_few_unsure_frames_are_passed_over(carrying):
+    before = carrying.mapper.pose
+    for _ in range(5):
+        carrying.send(_unsure(carrying))
+    carrying.move(0.3)
+    assert [bool(command) for command in carrying.commands[:6]] == [False] * 5 + [True]
+    assert ({status.state for status in carrying.statuses}, carrying.openings) == ({"driving"}, {0.0})
+    assert carrying.mapper.pose == pytest.approx(before, abs=1e-4)
+
+
+def test_lasting_doubt_holds_the_arm_and_says_why(carrying):
+    for _ in range(20):
+        carrying.send(_unsure(carrying))
+    assert not any(carrying.commands)
+    assert ("unsure" in carrying.mapper.status.advice, carrying.mapper.status.closed) == (True, True)
+
+
+def test_a_tracker_that_states_no_confidence_is_believed(puppet):
+    hand = puppet()
+    hand.send(_unsure(hand, confidence=0.0))
+    assert hand.commands[0] is not None

@@ -11,6 +11,7 @@
   <exec_depend>gh_control</exec_depend>
   <exec_depend>gh_core</exec_depend>
   <exec_depend>gh_data</exec_depend>
+  <exec_depend>gh_distill</exec_depend>
   <exec_depend>gh_interfaces</exec_depend>
   <exec_depend>gh_perception</exec_depend>
   <exec_depend>gh_policy</exec_depend>

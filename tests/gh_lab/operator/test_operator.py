@@ -11,11 +11,11 @@ from gh_core.poses import Pose
 from gh_core.robot import load_robot
 from gh_core.tasks import load_task
 from gh_data.episode import read_episode
+from gh_distill.synthetic.rig import HandRig, Posture
 from gh_lab.lockstep import Lockstep
 from gh_lab.operator import trial
 from gh_lab.operator.body import Body
 from gh_lab.operator.person import Person
-from gh_lab.operator.rig import HandRig, Posture
 from gh_lab.operator.sight import ProjectedSight
 from gh_lab.operator.trial import appearance, run_trial
 from gh_lab.operator.view import View

@@ -64,3 +64,11 @@ def test_a_missing_video_ends_the_node_with_one_line(live):
     assert node.wait() == 2
     assert node.stderr.count("\n") == 1
     assert "missing.mp4" in node.stderr
+
+
+def test_the_tiny_tracker_runs_from_its_library_without_mediapipe(live, wait_until, clip):
+    node, frames = live.node(NODE, camera=clip, tracker="tiny"), live.collect(HandLandmarks, topics.HAND_LANDMARKS)
+    wait_until(lambda: any(frame.state == HandLandmarks.TRACKED and frame.confidence > 0.5 for frame in list(frames)))
+    loaded = Path(f"/proc/{node.pid}/maps").read_text()
+    assert ("libgh_tinytrack" in loaded, "mediapipe" in loaded, "torch" in loaded) == (True, False, False)
+    assert (node.stop(), node.stderr) == (0, "")

@@ -7,7 +7,7 @@ import typer
 
 from gh_core.errors import GhostHandsError
 
-# Each is a function of that name in gh_bringup/verbs/<name>.py. `--help` lists them in this order.
+# Each is a function or group of that name in gh_bringup.verbs.<name>. `--help` lists them in this order.
 VERBS = [
     "teleop",
     "learn",
@@ -22,6 +22,7 @@ VERBS = [
     "study",
     "practice",
     "hands",
+    "tracker",
     "calibrate",
     "doctor",
 ]
@@ -36,7 +37,11 @@ def _ghosthands() -> None:
 
 
 for _verb in VERBS:
-    app.command(_verb)(getattr(import_module(f"gh_bringup.verbs.{_verb}"), _verb))
+    _action = getattr(import_module(f"gh_bringup.verbs.{_verb}"), _verb)
+    if isinstance(_action, typer.Typer):
+        app.add_typer(_action, name=_verb)
+    else:
+        app.command(_verb)(_action)
 
 
 def main() -> None:

@@ -29,7 +29,8 @@ ARGUMENTS = {
     "task": Argument("place", "A shipped task's name, or the path of a task file."),
     "seed": Argument(0, "The first layout's seed."),
     "camera": Argument("0", "A webcam's number, a video file, an image topic, or none."),
-    "hand_model": Argument("", "Your own MediaPipe .task file, in place of the one that is fetched."),
+    "tracker": Argument("mediapipe", "What finds the hand: mediapipe, or the faster and less exact tiny."),
+    "hand_model": Argument("", "Your own model: a .task file for mediapipe, or a .ghtt file for tiny."),
     "mirrored": Argument(False, "The camera's frames are mirrored already."),
     "bags": Argument("bags", "The folder that episodes are saved in."),
     "record": Argument(False, "Start an episode at once, and keep it at exit."),
@@ -111,7 +112,7 @@ _PAGE = (*_WORLD, "host", "port", "browser")
 _SCENE = NodeSpec("scene", "gh_perception.scene.node", _WORLD)
 
 _HAND = (
-    NodeSpec("hand_tracker", "gh_perception.hands.node", ("camera", "hand_model")),
+    NodeSpec("hand_tracker", "gh_perception.hands.node", ("camera", "tracker", "hand_model")),
     NodeSpec("teleop", "gh_teleop.node", ("robot", "mirrored")),
 )
 _POLICY_IN_SIMULATION = (

@@ -6,11 +6,11 @@ from pathlib import Path
 from gh_bringup.graphs import Values
 from gh_bringup.system import apt_line, missing_libraries
 from gh_console.web.guard import token_for
-from gh_console.web.sockets import listen
 from gh_control.motor_model import motor_model_for
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot, load_robot
 from gh_core.tasks import Task, load_task
+from gh_core.web.sockets import listen
 
 _RANGES = {
     "port": (1, 65535),
@@ -35,7 +35,7 @@ def check(values: Values) -> None:
     else:
         _check_arm(robot, task, simulated=bool(values.get("sim")))
     if "camera" in values:
-        _check_camera(str(values["camera"]), str(values["hand_model"]))
+        _check_camera(str(values["camera"]), str(values["tracker"]), str(values["hand_model"]))
 
 
 def _check_value(name: str, value: object) -> None:
@@ -84,16 +84,15 @@ def _check_bag(text: str) -> None:
     read_episode(find_one_bag(Path(text)))
 
 
-def _check_camera(text: str, own_model: str) -> None:
+def _check_camera(text: str, tracker: str, own_model: str) -> None:
     if packages := missing_libraries():
         raise GhostHandsError(apt_line(packages))
     from gh_perception.hands.camera import CameraKind, parse_camera
-    from gh_perception.hands.model_store import hand_model
+    from gh_perception.hands.choice import check_tracker
 
     camera = parse_camera(text)
     if camera.kind is CameraKind.VIDEO:
         from gh_perception.hands.video import Video  # Brings OpenCV, which no other kind of camera needs here.
 
         Video(Path(camera.name)).close()
-    if own_model:
-        hand_model(own_model)
+    check_tracker(tracker, own_model)

@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterator
 
 from gh_console.practice.page import PracticePage
-from gh_console.web.browser import open_browser
 from gh_console.web.server import LocalServer
 from gh_core.robot import Robot
 from gh_core.tasks import load_task
+from gh_core.web.browser import open_browser
 from gh_lab.practice.record import TASKS
 from gh_lab.practice.run import Practice
 from gh_lab.practice.watching import Window

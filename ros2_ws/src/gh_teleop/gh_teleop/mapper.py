@@ -48,7 +48,8 @@ class HandMapper:
 
     def update(self, frame: HandFrame, now: int | None = None) -> Command | None:
         """A command stamped `now`, or None when the arm should hold its pose and grip."""
-        step = self._guard.check(frame)
+        if (step := self._guard.check(frame)) is None:
+            return None
         if isinstance(step, Pause):
             if step in (JUMPED, STALLED):
                 self._engagement.excuse = step

@@ -14,6 +14,10 @@ OUTSIDE_BELOW, INSIDE_ABOVE = -0.1, 0.0
 """Margins in palm lengths. The tracker guesses well at a point that is only just outside."""
 MAX_JUMP, MAX_HAND_SPEED = 0.03, 1.2
 """A hand goes no further between frames than this many metres plus this many a second."""
+SURE = 0.5
+"""MediaPipe's confidence is never below this. Exactly 0 means that the tracker states none."""
+MOMENT = 0.2
+"""Unsure frames are passed over for this many seconds before control is given up."""
 
 
 class Pause(NamedTuple):
@@ -27,6 +31,7 @@ NO_HAND = Pause(TeleopState.NO_HAND, "No hand in view; show an open hand to the 
 OUT_OF_FRAME = Pause(TeleopState.HOLDING, "Your hand is partly out of the picture; bring it back toward the middle.")
 EDGE_ON = Pause(TeleopState.HOLDING, "Your hand is edge-on; turn your palm to the camera.")
 JUMPED = Pause(TeleopState.HOLDING, "Tracking jumped, perhaps to a second hand; show one hand and hold it still.")
+UNSURE = Pause(TeleopState.HOLDING, "The tracker is unsure of your hand; face your palm to the camera, or add light.")
 STALLED = Pause(TeleopState.HOLDING, "Pictures are coming too slowly; add light, or close other programs.")
 
 
@@ -41,8 +46,12 @@ class TrackingGuard:
         self._mirrored = mirrored
         self._last: tuple[HandFrame, Reading] | None = None
 
-    def check(self, frame: HandFrame) -> Step | Pause:
+    def check(self, frame: HandFrame) -> Step | Pause | None:
+        """None for a frame to be taken as if it had never come."""
         last, self._last = self._last, None
+        if frame.hand and 0 < frame.hand.confidence < SURE:
+            self._last = last if last and 0 < seconds(frame.stamp - last[0].stamp) <= MOMENT else None
+            return None if self._last else UNSURE
         if frame.state is Sighting.NO_CAMERA:
             return Pause(TeleopState.NO_CAMERA, frame.detail or "No camera; drive with the pointer and keys.")
         reading = read_hand(frame.hand, frame.width, frame.height, self._mirrored) if frame.hand else None

@@ -21,6 +21,7 @@ def correct(
     motor_model: options.MotorModelOption = "",
     record_webcam: options.RecordWebcamOption = False,
     mirrored: options.MirroredOption = False,
+    tracker: options.TrackerOption = "mediapipe",
     hand_model: options.HandModelOption = "",
     subnet: options.SubnetOption = False,
     host: options.HostOption = "127.0.0.1",

@@ -3,11 +3,11 @@
 from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gh_bringup.options import JsonOption, RobotOption, graph_option
+from gh_bringup.options import JsonOption, RobotOption, TrackerOption, graph_option
 from gh_bringup.output import print_json, progress
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def hands(
     source: Annotated[Path, typer.Argument(metavar="VIDEO", help="A video file of one hand.", readable=False)],
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an annotated copy of the video.")] = None,
-    tracker: Annotated[Literal["mediapipe"], typer.Option(help="What finds the hand.")] = "mediapipe",
+    tracker: TrackerOption = "mediapipe",
     mirrored: Annotated[bool, graph_option("mirrored")] = False,
     hand_model: Annotated[str, graph_option("hand_model", "FILE")] = "",
     robot: RobotOption = "gantry",
@@ -26,9 +26,8 @@ def hands(
 ) -> None:
     """Track a hand through a video and map it to gripper commands, without ROS."""
     from gh_core.robot import load_robot
-    from gh_perception.hands import model_store
     from gh_perception.hands.annotation import annotate, video_writer
-    from gh_perception.hands.tracker import MediaPipeTracker
+    from gh_perception.hands.choice import open_tracker
     from gh_perception.hands.video import Video
     from gh_teleop.mapper import HandMapper
 
@@ -36,7 +35,7 @@ def hands(
     with ExitStack() as stack:
         video = stack.enter_context(closing(Video(source)))
         write = stack.enter_context(video_writer(out, video.rate)) if out else None
-        finder = stack.enter_context(closing(MediaPipeTracker(model_store.hand_model(hand_model))))
+        finder = stack.enter_context(closing(open_tracker(tracker, hand_model)))
         advance = stack.enter_context(progress("Tracking", video.length or None))
         for frame in video:
             seen = finder.track(frame)
@@ -53,13 +52,18 @@ def hands(
 
 
 def _describe(hand: "Hand", mapper: "HandMapper") -> dict[str, Any]:
-    return {
+    described = {
         "thumb": hand.pixels[4, :2].round(2).tolist(),
         "index": hand.pixels[8, :2].round(2).tolist(),
         "closed": mapper.status.closed,
         "state": mapper.status.state.value,
         "pose": list(mapper.pose),
+        "confidence": round(hand.confidence, 3),
     }
+    if hand.sigmas is not None and hand.pinch is not None:
+        thumb, index = hand.sigmas[[4, 8]].round(2).tolist()
+        described |= {"thumb_sigma": thumb, "index_sigma": index, "pinch": round(hand.pinch, 3)}
+    return described
 
 
 def _summary(frames: list[dict[str, Any] | None]) -> str:

@@ -18,6 +18,7 @@ from gh_bringup.options import (
     SpeedOption,
     SubnetOption,
     TaskOption,
+    TrackerOption,
     graph_option,
 )
 
@@ -34,6 +35,7 @@ def teleop(
     record: Annotated[bool, graph_option("record")] = False,
     record_webcam: RecordWebcamOption = False,
     mirrored: MirroredOption = False,
+    tracker: TrackerOption = "mediapipe",
     hand_model: HandModelOption = "",
     duration: Annotated[float, graph_option("duration", "SECONDS")] = 0.0,
     subnet: SubnetOption = False,

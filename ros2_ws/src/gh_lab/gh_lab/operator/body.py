@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gh_core.poses import Array
-from gh_lab.operator.rig import Posture, Side
+from gh_distill.synthetic.rig import Posture, Side
 
 MUSCLE_LAG = 0.07
 SHAPE_TIME = 0.2

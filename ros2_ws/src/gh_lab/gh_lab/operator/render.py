@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from gh_core.poses import Array
 from gh_core.state import Intrinsics
-from gh_lab.operator.rig import PosedHand
+from gh_distill.synthetic.raster import far_to_near, paint
+from gh_distill.synthetic.rig import PosedHand
 from gh_perception.hands.frames import Picture
 
 WEBCAM = Intrinsics(640, 480, 550.0, 550.0, 319.5, 239.5)
@@ -20,7 +21,6 @@ SKIN_TONES = {"light": (240, 200, 175), "tan": (205, 155, 115), "brown": (150, 1
 LIGHT = np.array([-0.35, -0.45, -0.82])
 AMBIENT = 0.35
 FOREARM_RADIUS, FOREARM_LENGTH = 0.027, 0.3
-SUBPIXEL_BITS = 4
 
 
 def project(points: Array) -> Array:
@@ -48,12 +48,8 @@ class HandRenderer:
 
     def _draw_hand(self, shade: NDArray[np.uint8], hand: PosedHand) -> None:
         corners = project(hand.vertices)[self._triangles]
-        (ax, ay), (bx, by) = (corners[:, 1] - corners[:, 0]).T, (corners[:, 2] - corners[:, 0]).T
-        front = np.flatnonzero(ax * by < ay * bx)
-        order = front[np.argsort(-hand.vertices[self._triangles[front], 2].sum(axis=1))]
-        levels = _brightness(hand.normals)[self._triangles[order]].mean(axis=1)
-        for triangle, level in zip(_fixed(corners[order]), levels.tolist(), strict=True):
-            cv2.fillConvexPoly(shade, triangle, level, cv2.LINE_8, SUBPIXEL_BITS)
+        order = far_to_near(corners, hand.vertices[self._triangles, 2])
+        paint(shade, corners[order], _brightness(hand.normals)[self._triangles[order]].mean(axis=1).tolist())
 
 
 def _draw_forearm(shade: NDArray[np.uint8], hand: PosedHand) -> None:
@@ -63,15 +59,10 @@ def _draw_forearm(shade: NDArray[np.uint8], hand: PosedHand) -> None:
     normals = np.outer(np.sin(angles), across) - np.outer(np.cos(angles), (0, 0, 1))
     offsets = np.outer(np.sin(angles), across) * FOREARM_RADIUS
     near, far = project(wrist + offsets), project(wrist + hand.forearm * FOREARM_LENGTH + 1.5 * offsets)
-    for i, level in enumerate(_brightness((normals[1:] + normals[:-1]) / 2).tolist()):
-        strip = np.array([near[i], near[i + 1], far[i + 1], far[i]])
-        cv2.fillConvexPoly(shade, _fixed(strip), level, cv2.LINE_8, SUBPIXEL_BITS)
+    strips = np.stack([near[:-1], near[1:], far[1:], far[:-1]], axis=1)
+    paint(shade, strips, _brightness((normals[1:] + normals[:-1]) / 2).tolist())
 
 
 def _brightness(normals: Array) -> Array:
     lit: Array = np.clip(normals @ LIGHT, 0, 1)
     return 255 * (AMBIENT + (1 - AMBIENT) * lit)
-
-
-def _fixed(pixels: Array) -> NDArray[np.int32]:
-    return np.array(np.rint(pixels * (1 << SUBPIXEL_BITS)), np.int32)

@@ -11,11 +11,11 @@ from gh_core.clock import CONTROL_RATE, seconds
 from gh_core.state import Outcome, Source
 from gh_data.episode import Provenance
 from gh_data.writer import EpisodeWriter
+from gh_distill.synthetic.rig import HandRig, Side
 from gh_lab.lockstep import Lockstep
 from gh_lab.operator.body import Body
 from gh_lab.operator.person import Person
 from gh_lab.operator.render import SKIN_TONES
-from gh_lab.operator.rig import HandRig, Side
 from gh_lab.operator.sight import LANDMARK_NOISE, ProjectedSight, RenderedSight, Sight
 from gh_lab.operator.view import REACTION_LAG, console_view
 from gh_perception.hands.tracker import Tracker

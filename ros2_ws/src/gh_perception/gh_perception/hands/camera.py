@@ -25,15 +25,19 @@ class Camera(NamedTuple):
     """A device's or file's path, or a topic."""
 
 
+def webcam_device(name: str) -> str | None:
+    if re.fullmatch(r"[0-9]{1,3}", name):
+        return f"/dev/video{int(name)}"
+    return name if name.startswith(("/dev/video", "/dev/v4l/")) else None
+
+
 def parse_camera(text: str) -> Camera:
     """A webcam's number or device, a video file, an image topic, or "none". An existing file wins over a topic."""
     name = text.strip()
     if name.lower() == "none":
         return Camera(CameraKind.NONE, "none")
-    if re.fullmatch(r"[0-9]{1,3}", name):
-        return Camera(CameraKind.WEBCAM, f"/dev/video{int(name)}")
-    if name.startswith(("/dev/video", "/dev/v4l/")):
-        return Camera(CameraKind.WEBCAM, name)
+    if device := webcam_device(name):
+        return Camera(CameraKind.WEBCAM, device)
     with suppress(OSError, RuntimeError):  # Too long a name, or an unknown user's home.
         path = Path(text).expanduser()
         if path.is_file():

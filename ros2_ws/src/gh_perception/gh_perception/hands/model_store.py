@@ -56,6 +56,8 @@ def cache_path() -> Path:
 
 def check_own_model(path: Path) -> Path:
     mend = "Give MediaPipe's hand_landmarker.task, or leave --hand-model out."
+    if path.suffix.lower() == ".ghtt":
+        mend = "For the small tracker's weights, add --tracker tiny."
     if not path.is_file():
         raise GhostHandsError(f"{path}: no such hand model. {mend}")
     if path.stat().st_size > MAX_BYTES:

@@ -18,11 +18,11 @@ from gh_core.ros.messages import header, stamp_of
 from gh_core.ros.node import NEWEST, RELIABLE, GraphNode, run_node
 from gh_interfaces.msg import HandLandmarks
 from gh_perception.hands.camera import Camera, CameraKind, parse_camera
+from gh_perception.hands.choice import check_tracker, open_tracker
 from gh_perception.hands.feed import Feed
 from gh_perception.hands.frames import Frame, FrameSource, Picture
-from gh_perception.hands.model_store import hand_model
 from gh_perception.hands.preview import decode_picture, encode_preview
-from gh_perception.hands.tracker import MediaPipeTracker, Tracker
+from gh_perception.hands.tracker import Tracker
 from gh_perception.hands.video import VideoCamera
 from gh_perception.hands.webcam import Webcam
 
@@ -37,8 +37,11 @@ class HandTrackerNode(GraphNode):
     def __init__(self) -> None:
         super().__init__("hand_tracker")
         camera = parse_camera(self.parameter("camera", "0", "A webcam's number, a video file, a topic or none."))
-        own_model = self.parameter("hand_model", "", "A MediaPipe .task file. Empty fetches the standard one.")
-        self._model = hand_model(own_model) if own_model else None
+        self._choice = (
+            self.parameter("tracker", "mediapipe", "mediapipe or tiny."),
+            self.parameter("hand_model", "", "That tracker's model file. Empty takes the standard one."),
+        )
+        check_tracker(*self._choice)
         self._landmarks = self.create_publisher(HandLandmarks, topics.HAND_LANDMARKS, RELIABLE)
         self._previews = self.create_publisher(CompressedImage, topics.HAND_PREVIEW, RELIABLE)
         self._last_frame = self._last_preview = 0
@@ -86,7 +89,7 @@ class HandTrackerNode(GraphNode):
 
     def _load_tracker(self) -> Tracker:
         self._notice = "Loading the hand model; the first time, it has to be fetched."
-        tracker = MediaPipeTracker(self._model or hand_model())
+        tracker = open_tracker(*self._choice)
         self._notice = ""
         return tracker
 

@@ -28,14 +28,16 @@ class Tracker(Protocol):
 class MediaPipeTracker:
     """Follows one hand, and stays with it when a second appears. Looking for two would double the cost."""
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, model: Path, stills: bool = False) -> None:
+        """With `stills`, each frame is searched afresh."""
         import mediapipe  # Takes two seconds, which a graph without a camera need not spend.
 
         self._mediapipe, self._milliseconds, self._has_seen_hand = mediapipe, -1, False
-        vision = mediapipe.tasks.vision
+        self._stills, vision = stills, mediapipe.tasks.vision
+        mode = vision.RunningMode.IMAGE if stills else vision.RunningMode.VIDEO
         try:
             options = vision.HandLandmarkerOptions(
-                mediapipe.tasks.BaseOptions(model_asset_buffer=model.read_bytes()), vision.RunningMode.VIDEO
+                mediapipe.tasks.BaseOptions(model_asset_buffer=model.read_bytes()), mode
             )
             with _native_logs_hidden():
                 self._landmarker = vision.HandLandmarker.create_from_options(options)
@@ -55,7 +57,10 @@ class MediaPipeTracker:
         self._milliseconds = max(self._milliseconds + 1, frame.stamp // 1_000_000)  # It refuses a repeated time.
         image = self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, np.ascontiguousarray(frame.picture))
         with _native_logs_hidden(not self._has_seen_hand):  # The first hand brings a warning about its own graph.
-            result = self._landmarker.detect_for_video(image, self._milliseconds)
+            if self._stills:
+                result = self._landmarker.detect(image)
+            else:
+                result = self._landmarker.detect_for_video(image, self._milliseconds)
         if not result.hand_landmarks:
             return HandFrame(frame.stamp, Sighting.NO_HAND, width, height)
         self._has_seen_hand = True

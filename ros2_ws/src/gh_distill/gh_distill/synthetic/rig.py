@@ -1,5 +1,6 @@
 """Posing the WebXR generic hand in front of a camera: x right in the picture, y down, z away."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -9,7 +10,7 @@ from transforms3d.euler import euler2mat
 
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Array
-from gh_lab.operator.gltf import load_skinned_mesh
+from gh_distill.synthetic.gltf import load_skinned_mesh
 from gh_teleop.reading import PALM
 
 Side = Literal["left", "right"]
@@ -73,21 +74,28 @@ class HandRig:
         return PosedHand(vertices @ turn + place, normals @ turn, landmarks @ turn + place, turn[1])
 
     def _shape(self, pinch: float, fist: float) -> tuple[Array, Array, Array]:
-        frames = self.joint_frames((OPEN + (PINCH - OPEN) * pinch) * (1 - fist) + FIST * fist)
+        return self.skinned(self.joint_frames((OPEN + (PINCH - OPEN) * pinch) * (1 - fist) + FIST * fist))
+
+    def skinned(self, frames: Array) -> tuple[Array, Array, Array]:
+        """Vertices, normals and landmarks, in the file's own axes."""
         blended = (self.mesh.weights @ (frames @ self._unbind).reshape(-1, 16)).reshape(-1, 4, 4)
         vertices = np.einsum("vij,vj->vi", blended[:, :3, :3], self.mesh.vertices) + blended[:, :3, 3]
         normals = np.einsum("vij,vj->vi", blended[:, :3, :3], self.mesh.normals)
-        return vertices, normals, frames[self._landmarks, :3, 3]
+        return vertices, normals, self.landmarks(frames)
 
-    def joint_frames(self, angles: Array) -> Array:
+    def landmarks(self, frames: Array) -> Array:
+        return frames[self._landmarks, :3, 3]
+
+    def joint_frames(self, angles: Array, sizes: Iterable[float] = (1.0,) * 5) -> Array:
         frames = self.mesh.rest.copy()
-        for chain, (*bends, spread, twist) in zip(CHAINS, angles, strict=True):
+        for chain, (*bends, spread, twist), size in zip(CHAINS, angles, sizes, strict=True):
             moved = np.eye(4)
             for position, name in enumerate(chain[-4:]):
                 joint, local = self._index[name], np.eye(4)
                 if position < len(bends):
                     sideways = 0.0 if position else self._sign
                     local[:3, :3] = euler2mat(-bends[position], spread * sideways, twist * sideways)
+                    local[:3, :3] *= 1.0 if position else size
                 frames[joint] = moved @ self.mesh.rest[joint] @ local
                 moved = frames[joint] @ self._unbind[joint]
         return frames

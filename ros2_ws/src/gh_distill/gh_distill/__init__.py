@@ -1,0 +1,1 @@
+"""The small fingertip tracker's data, review page, training and sweeps."""

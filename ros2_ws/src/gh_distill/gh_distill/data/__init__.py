@@ -1,0 +1,1 @@
+"""Labelled pictures of hands: where they come from, and how they are kept."""

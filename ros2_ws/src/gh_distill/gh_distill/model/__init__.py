@@ -1,0 +1,1 @@
+"""The two networks, and the files that they are exported to."""

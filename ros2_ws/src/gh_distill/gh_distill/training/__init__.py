@@ -1,0 +1,1 @@
+"""From label stores to weights."""

@@ -1,0 +1,62 @@
+"""Shifting, cropping, turning and mirroring a batch, with its points."""
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch.nn import functional
+
+from gh_distill.model.plan import CROP
+from gh_distill.training.dice import Dice
+from gh_distill.training.tiles import TILE, Tile
+
+
+class Jitter(NamedTuple):
+    """Standard deviations."""
+
+    shift: float
+    """In half sides of the crop."""
+    log_zoom: float
+    turn: float
+    any_turn: float
+    """The chance of a turn by any angle."""
+
+
+FOLLOWING = Jitter(shift=0.075, log_zoom=0.1, turn=0.2, any_turn=0.04)
+"""How far the landmarker's crop is off, coming from the frame before or from the finder."""
+SEARCHING = Jitter(shift=0.25, log_zoom=0.12, turn=0.35, any_turn=0.4)
+ROUGH, ROUGH_CHANCE = 2.3, 0.2
+"""Some crops are this many times further off."""
+DISTORTION = 0.05
+"""Of each term of the warp: it stretches and shears."""
+
+
+def centred(tiles: Tile) -> Tile:
+    margin, zoom = (TILE - CROP) // 2, TILE / CROP
+    scale = torch.tensor([zoom, zoom, zoom, 1], device=tiles.region.device)
+    pixels = tiles.pixels[..., margin:-margin, margin:-margin] / 255
+    return tiles._replace(pixels=pixels, points=tiles.points * zoom, region=tiles.region * scale)
+
+
+def moved(tiles: Tile, jitter: Jitter, dice: Dice) -> Tile:
+    """Crops with pixels from 0 to 1, and places in their own coordinates."""
+    rough = torch.where(dice.chance(ROUGH_CHANCE), ROUGH, 1.0)
+    turn = torch.where(dice.chance(jitter.any_turn), dice.uniform(-math.pi, math.pi), dice.normal(jitter.turn) * rough)
+    zoom = (dice.normal(jitter.log_zoom) * rough.sqrt()).exp() * TILE / CROP
+    mirror = torch.where(dice.chance(0.5), -1.0, 1.0)
+    rotation = torch.stack([turn.cos() * mirror, -turn.sin(), turn.sin() * mirror, turn.cos()], dim=1).view(-1, 2, 2)
+    linear = (rotation + dice.normal(DISTORTION, 2, 2) * rough[:, None, None].sqrt()) * zoom[:, None, None]
+    shift = (dice.normal(jitter.shift, 1, 2) * rough[:, None, None]).clamp(-0.85, 0.85)
+
+    axis = (torch.arange(CROP, device=dice.device) + 0.5) * (2 / CROP) - 1
+    places = torch.stack(torch.meshgrid(axis, axis, indexing="xy")).view(2, -1)
+    inverse = torch.linalg.inv(linear)
+    grid = (inverse @ places).sub_(inverse @ shift.mT).mT.view(-1, CROP, CROP, 2)
+    pixels = functional.grid_sample(tiles.pixels.float(), grid, align_corners=False).div_(255)
+
+    flat = tiles.points[..., :2] @ linear.mT + shift
+    points = torch.cat([flat, tiles.points[..., 2:] * zoom[:, None, None]], dim=-1)
+    centre, side, angle = tiles.region[:, None, :2], tiles.region[:, 2], tiles.region[:, 3]
+    x, y = (centre @ linear.mT + shift)[:, 0].unbind(dim=1)
+    region = torch.stack([x, y, side * zoom, angle * mirror + turn], dim=1)
+    return tiles._replace(pixels=pixels, points=points, region=region)

@@ -1,0 +1,57 @@
+"""The training runs that the dashboard has started, each in a process of its own."""
+
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO
+
+from gh_core.durable import refuse_existing
+from gh_core.errors import GhostHandsError
+from gh_distill.training.config import Config
+
+
+class Launcher:
+    """One at a time, since a run takes every core."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        """`command` is `ghosthands tracker train`."""
+        self._command = list(command)
+        self._job: tuple[Path, subprocess.Popen[bytes], IO[bytes]] | None = None
+
+    @property
+    def running(self) -> Path | None:
+        return self._job[0] if self._job and self._job[1].poll() is None else None
+
+    def complaint(self) -> str:
+        """The last run's last words, if it failed."""
+        if not self._job or (self._job[1].poll() or 0) <= 0:
+            return ""
+        folder, _, errors = self._job
+        errors.seek(0)
+        return f"{folder.name}: {''.join(errors.read().decode(errors='replace').strip().splitlines()[-1:])}"
+
+    def begin(self, config: Config, folder: Path) -> None:
+        refuse_existing(folder)
+        options = config.model_dump(exclude={"stores", "low_memory"}, exclude_none=True)
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+        self._start(folder, [*flags, *["--low-memory"] * config.low_memory, "--", *config.stores])
+
+    def resume(self, folder: Path) -> None:
+        self._start(folder, ["--resume"])
+
+    def stop(self) -> None:
+        if self._job:
+            _, process, errors = self._job
+            process.terminate()
+            process.wait()
+            errors.close()
+        self._job = None
+
+    def _start(self, folder: Path, arguments: list[str]) -> None:
+        if busy := self.running:
+            raise GhostHandsError(f"{busy.name} is still training. Stop it, or wait for it.")
+        self.stop()
+        errors, command = tempfile.TemporaryFile(), [*self._command, f"--out={folder}", *arguments]  # noqa: SIM115
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors)
+        self._job = folder, process, errors
