@@ -2,14 +2,20 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 OUT = Path(__file__).resolve().parents[1] / "out" / "benchmarks"
 """Long benchmarks keep their work here, and carry on from it. Delete it to measure afresh."""
-HEADLESS = ("--no-browser", "--port", 8117)
+PORT = 8117
+HEADLESS = ("--no-browser", "--port", PORT)
 ENVIRONMENT = {"ROS_DOMAIN_ID": "17", **os.environ, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
 
 
@@ -17,3 +23,20 @@ def ghosthands(*arguments: object) -> dict[str, Any]:
     command = [sys.executable, "-m", "gh_bringup", *map(str, arguments), "--json"]
     result: dict[str, Any] = json.loads(subprocess.check_output(command, env=ENVIRONMENT))
     return result
+
+
+@contextmanager
+def teleop(*flags: object) -> Iterator[int]:
+    """The command's process id, once its graph is ready. What it records is thrown away."""
+    with tempfile.TemporaryDirectory() as bags:
+        command = [sys.executable, "-m", "gh_bringup", "teleop", *map(str, (*flags, *HEADLESS, "--bags", bags))]
+        with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as graph:
+            try:
+                said = graph.stderr or ()
+                if not any(line.startswith("Ready") for line in said):
+                    sys.exit(f"The graph did not start. To see why, run: {' '.join(command)}")
+                threading.Thread(target=sys.stderr.writelines, args=[said], daemon=True).start()
+                yield graph.pid
+            finally:
+                graph.send_signal(signal.SIGINT)
+                graph.wait()

@@ -134,7 +134,8 @@ class Controller:
             gripper = self._robot.gripper
             force = min(wanted.grip_force, gripper.max_force) if wanted.grip_force > 0 else gripper.default_force
             opening = min(max(wanted.opening, 0.0), gripper.max_opening)
-            applied = replace(wanted, stamp=now, pose=arm.path.pose, opening=opening, grip_force=force)
+            yielding = wanted.contact_force, wanted.compliance
+            applied = Command(now, wanted.source, arm.path.pose, opening, force, *yielding, wanted.origin)
         arm.applied = applied
         duration = max(dt, PERIOD) if self._guard else PERIOD  # A stiff arm would make up for a late step with a jerk.
         return applied, JointTarget(now, arm.path.positions, duration, applied.opening, applied.grip_force)

@@ -1,6 +1,7 @@
 """Forward and inverse kinematics from the profile's URDF. Only its geometry and joint limits are read."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,7 @@ class Kinematics:
         self._damping = DAMPING * np.eye(len(robot.joints))
         self._posture = np.array(robot.posture) if len(robot.posture) > 6 else None
         self._articulated = sum(joint.shortname().startswith("JointModelR") for joint in self._model.joints[1:]) > 1
+        self._linearised = lru_cache(maxsize=1)(self._linearise)  # Each solve starts where the last one ended.
         self.ranges = list(zip(self._lower.tolist(), self._upper.tolist(), strict=True))
         self.speeds = [speed or DEFAULT_SPEED for speed in self._model.velocityLimit.tolist()]
 
@@ -82,20 +84,29 @@ class Kinematics:
 
     def solve(self, goal: Transform, start: Sequence[float]) -> tuple[tuple[float, ...], float]:
         """As `inverse`, with what is left of the way, in metres and radians together."""
-        model, data, frame, positions = self._model, self._data, self._frame, np.array(start)
-        error = np.empty(6)
+        place, turn, positions, error = goal[:3, 3], goal[:3, :3], tuple(start), np.empty(6)
         for iteration in range(MAX_ITERATIONS + 1):
-            # This places the frame as well.
-            jacobian = pin.computeFrameJacobian(model, data, positions, frame, pin.LOCAL_WORLD_ALIGNED)
-            current = data.oMf[frame].homogeneous
-            error[:3], error[3:] = goal[:3, 3] - current[:3, 3], pin.log3(goal[:3, :3] @ current[:3, :3].T)
-            if (left := float(error @ error)) < TOLERANCE**2 or iteration == MAX_ITERATIONS:
+            joints, jacobian, reached, unturn = self._linearised(positions)
+            error[:3], error[3:] = place - reached, pin.log3(turn.dot(unturn))
+            if (left := float(error.dot(error))) < TOLERANCE**2 or iteration == MAX_ITERATIONS:
                 break
-            step = self._step(jacobian, error, positions, lean=not iteration)
-            positions = np.minimum(np.maximum(positions + step, self._lower), self._upper)
-        return tuple(positions.tolist()), left**0.5
+            step = self._step(jacobian, error, joints, lean=not iteration)
+            positions = tuple(np.minimum(np.maximum(joints + step, self._lower), self._upper).tolist())
+        return positions, left**0.5
+
+    def _linearise(self, positions: tuple[float, ...]) -> tuple[Array, Array, Array, Array]:
+        """The positions, the Jacobian in the table's axes, and the tool's place and inverse rotation."""
+        joints = np.array(positions)
+        jacobian = pin.computeFrameJacobian(self._model, self._data, joints, self._frame, pin.LOCAL_WORLD_ALIGNED)
+        tool = self._data.oMf[self._frame].homogeneous  # The Jacobian has placed it.
+        return joints, jacobian, tool[:3, 3], tool[:3, :3].T
 
     def _step(self, jacobian: Array, error: Array, positions: Array, *, lean: bool) -> Array:
+        if (
+            not self._articulated
+            and (short := _pseudo_inverse(jacobian.tobytes()).dot(error)).dot(short) <= MAX_STEP**2
+        ):
+            return np.asarray(short)
         square = jacobian.T @ jacobian + self._damping
         step: Any = np.linalg.solve(square, error @ jacobian)
         if len(step) > 6 and (stuck := np.where(step > 0, positions >= self._upper, positions <= self._lower)).any():
@@ -108,3 +119,10 @@ class Kinematics:
             idle = np.linalg.solve(square, DAMPING * (self._posture - positions))  # What moves the tool is taken out.
             step += idle * min(LEANING * float(np.linalg.norm(step)), 1)
         return np.asarray(step)
+
+
+@lru_cache(maxsize=4)
+def _pseudo_inverse(jacobian: bytes) -> Array:
+    """A gantry's Jacobian is the same everywhere."""
+    matrix = np.frombuffer(jacobian).reshape(6, -1)
+    return np.asarray(np.linalg.solve(matrix.T @ matrix + DAMPING * np.eye(matrix.shape[1]), matrix.T))

@@ -1,6 +1,7 @@
 """The torque loop. It runs in the driver's process and sees only encoders and its own efforts."""
 
 from collections.abc import Sequence
+from math import copysign
 
 from gh_core.robot import ServoGains
 
@@ -37,15 +38,15 @@ class Servo:
         stiffness, damping, trims = self._gains.stiffness, self._gains.damping, self._trim
         horizon = max(self._remaining, dt)
         self._remaining -= dt
-        efforts = []
-        for joint, reference in enumerate(self.reference):
-            rate = (self._target[joint] - reference) / horizon
-            self.reference[joint] = reference + rate * dt
+        efforts, references, targets, gravity = [], self.reference, self._target, self._gravity
+        for joint, reference in enumerate(references):
+            rate = (targets[joint] - reference) / horizon
+            references[joint] = reference + rate * dt
             spring = stiffness[joint] * (reference - positions[joint])
-            if abs(rate) < TRIM_SPEED:
-                limit = self._trim_limit[joint]
-                trims[joint] = min(max(trims[joint] + TRIM_RATE * spring * dt, -limit), limit)
-            efforts.append(spring + damping[joint] * (rate - velocities[joint]) + self._gravity[joint] + trims[joint])
+            if -TRIM_SPEED < rate < TRIM_SPEED:
+                trim, limit = trims[joint] + TRIM_RATE * spring * dt, self._trim_limit[joint]
+                trims[joint] = trim if -limit <= trim <= limit else copysign(limit, trim)
+            efforts.append(spring + damping[joint] * (rate - velocities[joint]) + gravity[joint] + trims[joint])
         return efforts
 
     def finish_weighing(self) -> tuple[float, ...]:

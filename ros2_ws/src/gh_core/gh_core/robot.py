@@ -63,13 +63,10 @@ class Limits(Settings):
 
     def clamp(self, pose: Pose) -> Pose:
         """The nearest pose inside the workspace."""
-        (x0, y0, z0), (x1, y1, z1) = self.lower, self.upper
-        return Pose(
-            min(max(pose.x, x0), x1),
-            min(max(pose.y, y0), y1),
-            min(max(pose.z, z0), z1),
-            min(max(pose.yaw, -self.yaw), self.yaw),
-        )
+        (x0, y0, z0), (x1, y1, z1), (x, y, z, yaw) = self.lower, self.upper, pose
+        if x0 <= x <= x1 and y0 <= y <= y1 and z0 <= z <= z1 and abs(yaw) <= self.yaw:
+            return pose
+        return Pose(min(max(x, x0), x1), min(max(y, y0), y1), min(max(z, z0), z1), min(max(yaw, -self.yaw), self.yaw))
 
 
 class ServoGains(Settings):

@@ -24,7 +24,10 @@ class Stream(Generic[T]):
         self._capacity = capacity
 
     def add(self, sample: T) -> None:
-        insort(self.samples, sample, key=_stamp)
+        if self.samples and sample.stamp < self.samples[-1].stamp:
+            insort(self.samples, sample, key=_stamp)
+        else:
+            self.samples.append(sample)
         if self._capacity is not None and len(self.samples) > self._capacity:
             del self.samples[0]
 

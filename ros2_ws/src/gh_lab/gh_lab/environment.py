@@ -74,12 +74,13 @@ class GhostHandsEnv(gymnasium.Env[Arrays, Sequence[float]]):
         moves = self.suite in (Suite.MOVED_OBJECT, Suite.MOVED_TARGET)
         self._disturbance = Disturbance(self.task, self.suite, layout, self.lockstep.truth().scene) if moves else None
         self.disturbed = False
-        return self._arrays(), self._info()
+        return self._observed()
 
     def step(self, action: Sequence[float]) -> tuple[Arrays, float, bool, bool, Info]:
         self.advance(to_command(Action(*action), self.lockstep.observe(), self.robot))
         success = self.lockstep.truth().outcome.success
-        return self._arrays(), float(success), success, self.is_over() and not success, self._info()
+        arrays, info = self._observed()
+        return arrays, float(success), success, self.is_over() and not success, info
 
     def advance(self, command: Command | None, executed: Command | None = None) -> None:
         """`step` in typed terms. Without a command the arm holds; `executed` is as for `Lockstep.request`."""
@@ -101,27 +102,22 @@ class GhostHandsEnv(gymnasium.Env[Arrays, Sequence[float]]):
     def close(self) -> None:
         self.lockstep.close()
 
-    def _info(self) -> Info:
-        return {"observation": self.lockstep.observe(), "outcome": self.lockstep.truth().outcome}
-
-    def _arrays(self) -> Arrays:
+    def _observed(self) -> tuple[Arrays, Info]:
         """Each object's row is x, y, z, yaw, held, and seconds since it was seen: -1 if it never was."""
         seen = self.lockstep.observe()
         found = seen.scene.by_name()
-        objects = [
-            (*item.pose, item.held, seconds(seen.stamp - item.last_seen))
-            if (item := found.get(name))
-            else (0, 0, 0, 0, 0, -1)
-            for name in self.task.objects
-        ]
-        values = {
-            "tool": seen.tool,
-            "joints": seen.joints.positions,
-            "opening": (seen.joints.opening,),
-            "wrench": (*seen.wrench.force, *seen.wrench.torque),
-            "objects": objects,
+        values = [*seen.tool, *seen.joints.positions, seen.joints.opening, *seen.wrench.force, *seen.wrench.torque]
+        for item in map(found.get, self.task.objects):
+            values += (*item.pose, item.held, seconds(seen.stamp - item.last_seen)) if item else (0, 0, 0, 0, 0, -1)
+        flat, joints = np.array(values, np.float32).clip(-_BOUND, _BOUND), 4 + len(self.robot.joints)
+        arrays = {
+            "tool": flat[:4],
+            "joints": flat[4:joints],
+            "opening": flat[joints : joints + 1],
+            "wrench": flat[joints + 1 : joints + 7],
+            "objects": flat[joints + 7 :].reshape(-1, 6),
         }
-        return {key: np.array(value, np.float32).clip(-_BOUND, _BOUND) for key, value in values.items()}
+        return arrays, {"observation": seen, "outcome": self.lockstep.truth().outcome}
 
 
 gymnasium.register("GhostHands-v0", f"{__name__}:GhostHandsEnv")

@@ -1,6 +1,7 @@
 """The simulated arm: motors with lag and limits, joints with friction, a gripper drive and a force sensor."""
 
 from collections.abc import Sequence
+from math import copysign
 from xml.etree import ElementTree
 
 from gh_core.errors import GhostHandsError
@@ -81,7 +82,7 @@ class Arm:
         """Apply efforts for one physics step."""
         share = dt / (MOTOR_LAG + dt / 2)  # The lag's exact 1 - exp(-dt / lag), to second order.
         self.efforts = [
-            now + share * (min(max(wanted, -limit), limit) - now)
+            now + share * ((wanted if -limit <= wanted <= limit else copysign(limit, wanted)) - now)
             for wanted, now, limit in zip(commanded, self.efforts, self.effort_limits, strict=True)
         ]
         pb.setJointMotorControlArray(

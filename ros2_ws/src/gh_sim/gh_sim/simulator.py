@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import add, mul, sub
 
 import numpy as np
 
@@ -146,8 +147,8 @@ class Simulator:
         return Joints(stamp, *self._encoders, tuple(self._arm.efforts), self._arm.opening())
 
     def wrench(self, stamp: int) -> Wrench:
-        parts = self._tare, self._arm.sensor_reaction(), WRENCH_NOISE, self._wrench_random.standard_normal(6).tolist()
-        fx, fy, fz, tx, ty, tz = (zero - now + draw * size for zero, now, size, draw in zip(*parts, strict=True))
+        noise = map(mul, self._wrench_random.standard_normal(6).tolist(), WRENCH_NOISE)
+        fx, fy, fz, tx, ty, tz = map(add, map(sub, self._tare, self._arm.sensor_reaction()), noise)
         return Wrench(stamp, (fx, fy, fz), (tx, ty, tz))
 
     def capture(self, stamp: int, noise: np.random.Generator | None = None) -> WristImages:

@@ -15,7 +15,8 @@ from gh_core import topics
 from gh_core.clock import CONTROL_RATE, POLICY_RATE, SECOND, nanoseconds
 from gh_core.errors import GhostHandsError
 from gh_core.ros import images, messages
-from gh_core.ros.node import RELIABLE, GraphNode, Mailbox, run_node
+from gh_core.ros.mailbox import Mailbox
+from gh_core.ros.node import RELIABLE, GraphNode, run_node
 
 BACKLOG = 64
 """Messages. Enough that a slow gripper's are not crowded out by a 1 kHz arm's."""
