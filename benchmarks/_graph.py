@@ -19,7 +19,7 @@ os.environ.update(ENVIRONMENT)
 
 @contextmanager
 def node(module: str, **parameters: Value) -> Iterator[subprocess.Popen[bytes]]:
-    process = processes.start(NodeSpec("", module, fixed=parameters), {})
+    process = processes.start(NodeSpec("", module, fixed=parameters), {}, subnet=False)
     try:
         yield process
     finally:

@@ -20,7 +20,9 @@ def peak_height(policy: Path, seed: int) -> float:
     """Of the cube's underside."""
     lockstep, heights = shared_environment(TASK, ROBOT, "camera").lockstep, []
     trial = Trial(str(policy), Suite.HELD_OUT, "camera", seed)
-    TrialJob(TASK, ROBOT)(trial, each_step=lambda: heights.append(lockstep.truth().scene.objects[0].pose.z))
+    TrialJob(TASK, ROBOT, [trial.policy])(
+        trial, each_step=lambda: heights.append(lockstep.truth().scene.objects[0].pose.z)
+    )
     return max(heights) - heights[0]
 
 

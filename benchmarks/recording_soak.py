@@ -10,21 +10,18 @@ from collections import defaultdict
 from pathlib import Path
 
 from _graph import node, probe, robot
-from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from _usage import megabytes
 from std_srvs.srv import Trigger
 
 from gh_core import topics
 from gh_core.robot import load_robot
+from gh_core.ros.mailbox import Mailbox
 from gh_core.ros.services import call
 from gh_data.bag.definitions import header_stamp, message_class
 from gh_data.bag.reader import Bag
 from gh_data.bag.records import Record
 from gh_data.channels import episode_channels
 from gh_lab.tables import markdown_table
-
-
-def resident_megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6
 
 
 def main() -> None:
@@ -38,28 +35,23 @@ def main() -> None:
         robot(),
         node("gh_data.node", bags=folder) as recorder,
     ):
-        group, queues = MutuallyExclusiveCallbackGroup(), {}
-        for channel in episode_channels(load_robot()).values():
-            queue = spy.create_subscription(
-                message_class(channel.type), channel.name, print, 1000, callback_group=group
-            )
-            group.beginning_execution(queue)  # The executor leaves a busy group alone, so these can be polled.
-            queues[channel.topic()] = queue
+        queues = {
+            channel.topic(): Mailbox(spy, message_class(channel.type), channel.name, 1000, reliable=True)
+            for channel in episode_channels(load_robot()).values()
+        }
 
         def listen(seconds: float) -> None:
             time.sleep(seconds)
             for topic, queue in queues.items():
-                with queue.handle:
-                    while taken := queue.handle.take_message(queue.msg_type, True):
-                        stamp = header_stamp(Record(topic, 0, taken[0]))
-                        numbers[topic.name][stamp] = taken[1]["publication_sequence_number"]
+                for data, info in queue.take_serialised():
+                    numbers[topic.name][header_stamp(Record(topic, 0, data))] = info["publication_sequence_number"]
 
         listen(5)
         call(spy.create_client(Trigger, topics.RECORDER_START), timeout=60)
         end = time.monotonic() + duration
         while time.monotonic() < end:
             listen(1)
-            memory.append(resident_megabytes(recorder.pid))
+            memory.append(megabytes(recorder.pid))
         keep = spy.create_client(Trigger, topics.RECORDER_KEEP)
         keep.wait_for_service(10)
         asked = time.monotonic()

@@ -19,9 +19,10 @@ import rclpy
 from _commands import ENVIRONMENT, HEADLESS, ghosthands
 from rclpy.executors import ExternalShutdownException
 
-from gh_bringup.graphs import CORRECT, NODE_ENVIRONMENT
+from gh_bringup.graphs import CORRECT
 from gh_core.robot import load_robot
 from gh_core.seeds import FIRST_TEST
+from gh_core.threads import ONE_THREAD
 from gh_lab.tables import markdown_table
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "hardware"))
@@ -99,7 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     chosen = parser.parse_args().parts
-    os.environ.update(ENVIRONMENT, **NODE_ENVIRONMENT)
+    os.environ.update(ENVIRONMENT, **ONE_THREAD)
     rclpy.init()
     node = rclpy.create_node("operator")
     spinner = threading.Thread(target=spin, args=(node,))

@@ -15,9 +15,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gh_bringup.graphs import NODE_ENVIRONMENT, NodeSpec
+from gh_bringup.graphs import NodeSpec
+from gh_core.threads import ONE_THREAD
 
-os.environ.update(NODE_ENVIRONMENT, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_PYTHON_CHECK_FIELDS="1")
+os.environ.update(ONE_THREAD, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_PYTHON_CHECK_FIELDS="1")
 os.environ.pop("ROS_STATIC_PEERS", None)
 os.environ.pop("GHOSTHANDS_TOKEN", None)
 # A shell's background job ignores SIGINT, and the commands under test would inherit that.
@@ -33,7 +34,7 @@ PATIENCE = 90.0
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"ros_domain", "module_live", "browser"} & set(item.fixturenames):
+        if {"ros_domain", "module_live", "browser"} & set(item.fixturenames) and "patient" not in item.keywords:
             item.add_marker("live")
 
 
@@ -87,6 +88,31 @@ def motor_model(workable_skill):
     for seed in range(3):
         experience += job(Attempt(load_task(), seed, workable_skill, experience, "", learning=True)).gained
     return experience
+
+
+@pytest.fixture
+def all_but_the_exam(motor_model, monkeypatch):
+    """Fills a folder with a practice run that has only a short exam left."""
+    from gh_control.motor_model import SavedExperience
+    from gh_core.documents import write_document
+    from gh_core.robot import load_robot
+    from gh_lab.practice import curriculum
+    from gh_lab.practice import record as records
+    from gh_lab.practice.run import Practice
+    from gh_lab.practice.search import Distribution
+
+    def fill(folder):
+        monkeypatch.setattr(curriculum, "EXAM", range(19_000, 19_002))
+        record = Practice(folder, load_robot(), 1).record
+        test = records.Test(successes=dict.fromkeys(records.TASKS, 20), tracking_error_m=0.001)
+        workable = Distribution(mean=(0.16, 0.9, 0.4, 0.6, 0.8, 0.27, 0.35, 0.5, 0.5, 0.8))
+        rounds = [records.Round(stage=stage, successes=9, distribution=workable, test=test) for stage in record.stages]
+        model = SavedExperience.of(motor_model, load_robot())
+        changes = {"before": test, "rounds": tuple(rounds), "layouts": (7,), "motor_model": model}
+        write_document(folder / records.RECORD, record.model_copy(update=changes))
+        return folder
+
+    return fill
 
 
 @pytest.fixture(scope="session")

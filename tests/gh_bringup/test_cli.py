@@ -9,9 +9,10 @@ import pytest
 
 from gh_bringup import system
 from gh_bringup.cli import VERBS
-from gh_bringup.graphs import ARGUMENTS, CORRECT, POLICY, TELEOP
+from gh_bringup.graphs import ARGUMENTS, CAMERA, CORRECT, POLICY, TELEOP
 from gh_bringup.launch_arguments import from_text, to_text
 from gh_bringup.output import print_json, progress
+from gh_bringup.verbs.camera import camera
 from gh_bringup.verbs.correct import correct
 from gh_bringup.verbs.run import run
 from gh_bringup.verbs.teleop import teleop
@@ -40,7 +41,8 @@ def test_help_imports_nothing_heavy():
 
 
 @pytest.mark.parametrize(
-    ("verb", "graph", "launch_only"), [(teleop, TELEOP, set()), (run, POLICY, {"results"}), (correct, CORRECT, set())]
+    ("verb", "graph", "launch_only"),
+    [(teleop, TELEOP, set()), (run, POLICY, {"results"}), (correct, CORRECT, set()), (camera, CAMERA, set())],
 )
 def test_flags_match_the_launch_arguments(verb, graph, launch_only):
     parameters = inspect.signature(verb).parameters
@@ -59,6 +61,8 @@ def test_flags_match_the_launch_arguments(verb, graph, launch_only):
         (["teleop", "--camera", "clips/gone.mp4"], ["clips/gone.mp4"]),
         (["teleop", "--camera", __file__], ["not a video"]),
         (["teleop", "--hand-model", __file__], ["hand_landmarker.task"]),
+        (["teleop", "--tracker", "huge"], ["huge", "tiny"]),
+        (["teleop", "--tracker", "Tiny", "--hand-model", __file__], ["not a tracker's weights"]),
         (["teleop", "--bags", os.fsdecode(b"caf\xe9")], ["UTF-8"]),
         (["teleop", "--port", "http"], ["--port"]),
         (["teleop", "--port", "70000"], ["70000", "65535"]),

@@ -31,7 +31,7 @@ def dataset(tmp_path_factory, episode):
 def test_a_training_set_gives_back_exactly_what_the_bags_hold(dataset, task):
     saved, direct = load_training_set(dataset), load_training_set(dataset.parent / "bags")
     assert saved == direct
-    assert (saved.task, saved.robot_name) == (task, "gantry")
+    assert saved.task == task
     assert [[item.seed for item in side] for side in (saved.train, saved.validation)] == [[1, 2], [10_000]]
     first, second = saved.train[0].observations[:2]
     assert [list(seen.scene.by_name()) for seen in (first, second)] == [["pad"], ["cube", "pad"]]

@@ -20,7 +20,7 @@ BOTH = ("--images", "colour", "--images", "depth")
 def bags(tmp_path_factory, task, robot):
     folder = tmp_path_factory.mktemp("bags")
     for seed, images in ((0, True), (10_000, True), (1, False)):
-        DemoJob(task, robot, folder, images)(seed)
+        DemoJob(task, robot, images)(seed).deliver(folder)
     return folder
 
 

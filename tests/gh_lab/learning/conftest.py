@@ -10,8 +10,9 @@ from gh_lab.styles import Style
 @pytest.fixture(scope="session")
 def record():
     def record(folder, seeds, task="place", carry_height=None):
-        job = DemoJob(load_task(task), load_robot(), folder, False, Style.HUMAN, carry_height)
-        assert all(map(job, seeds))
+        job = DemoJob(load_task(task), load_robot(), False, Style.HUMAN, carry_height)
+        for seed in seeds:
+            job(seed).deliver(folder)
         return folder
 
     return record

@@ -26,7 +26,7 @@ def _away_from_the_test_layouts(monkeypatch):
 
 def multiplied(bags, seeds):
     material = read_material(find_bags([bags]), None, None, lambda: None)
-    return list(map(MultiplyJob(material.task, material.robot, material.lessons), seeds))
+    return [made and made.episode for made in map(MultiplyJob(material.task, material.robot, material.lessons), seeds)]
 
 
 def copy_without_truth(bag, target):
@@ -70,7 +70,9 @@ def test_one_demonstration_can_be_cloned_as_it_is(ghosthands, human_bags, tmp_pa
 
 @pytest.mark.parametrize("height", [0.03, 0.16])
 def test_the_carry_height_survives_multiplying(record, tmp_path, height):
-    for episode in multiplied(record(tmp_path, [0], carry_height=height), [1000, 1004]):
+    episodes = list(filter(None, multiplied(record(tmp_path, [0], carry_height=height), [1000, 1004, 1008])))
+    assert len(episodes) >= 2  # About one try in forty fails, and rounding decides which.
+    for episode in episodes:
         peak = max(seen.scene.objects[0].pose.z for seen in episode.observations)
         assert peak - 0.022 == pytest.approx(height, abs=0.025)
 

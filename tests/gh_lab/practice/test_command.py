@@ -6,15 +6,8 @@ import signal
 
 from playwright.sync_api import expect
 
-from gh_control.motor_model import SavedExperience
-from gh_core.documents import read_document, write_document
-from gh_core.robot import load_robot
-from gh_lab.practice import curriculum
+from gh_core.documents import read_document
 from gh_lab.practice import record as records
-from gh_lab.practice.run import Practice
-from gh_lab.practice.search import Distribution
-
-WORKABLE = Distribution(mean=(0.16, 0.9, 0.4, 0.6, 0.8, 0.27, 0.35, 0.5, 0.5, 0.8))
 
 
 def test_a_watched_run_shows_its_progress_and_carries_on_after_a_kill(live, browser, free_port, ghosthands, tmp_path):
@@ -41,20 +34,9 @@ def test_a_watched_run_shows_its_progress_and_carries_on_after_a_kill(live, brow
 
 
 def test_the_exam_leaves_plots_and_a_checkpoint_that_evaluate_and_run_take(
-    ghosthands, live, free_port, motor_model, monkeypatch, tmp_path
+    ghosthands, live, free_port, all_but_the_exam, tmp_path
 ):
-    monkeypatch.setattr(curriculum, "EXAM", range(19_000, 19_002))
-    out, robot = tmp_path / "skill", load_robot()
-    test = records.Test(successes=dict.fromkeys(records.TASKS, 20), tracking_error_m=0.001)
-    record = Practice(out, robot, 1).record
-    rounds = [records.Round(stage=stage, successes=9, distribution=WORKABLE, test=test) for stage in record.stages]
-    changes = {
-        "before": test,
-        "rounds": tuple(rounds),
-        "layouts": (7,),
-        "motor_model": SavedExperience.of(motor_model, robot),
-    }
-    write_document(out / records.RECORD, record.model_copy(update=changes))
+    out = all_but_the_exam(tmp_path / "skill")
 
     summary, again = (json.loads(ghosthands("practice", "--out", out, "--json").stdout) for _ in range(2))
     assert summary == again, "the exam is taken once"

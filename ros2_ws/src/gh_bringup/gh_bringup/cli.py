@@ -22,6 +22,7 @@ VERBS = [
     "study",
     "practice",
     "hands",
+    "camera",
     "tracker",
     "calibrate",
     "doctor",

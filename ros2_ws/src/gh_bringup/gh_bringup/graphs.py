@@ -11,9 +11,6 @@ from gh_core.seeds import CORRECTIONS, FIRST_TEST
 Value = str | bool | int | float
 Values = Mapping[str, Value]
 
-# Every node is a process already. Thread pools on top of that only fight over a laptop's few cores.
-NODE_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-
 
 class Argument(NamedTuple):
     """A flag of the command, which is also a launch argument. Its type is that of its default."""
@@ -31,6 +28,7 @@ ARGUMENTS = {
     "camera": Argument("0", "A webcam's number, a video file, an image topic, or none."),
     "tracker": Argument("mediapipe", "What finds the hand: mediapipe, or the faster and less exact tiny."),
     "hand_model": Argument("", "Your own model: a .task file for mediapipe, or a .ghtt file for tiny."),
+    "remote_hand": Argument(False, "Track no hand here: `ghosthands camera` does, perhaps on another machine."),
     "mirrored": Argument(False, "The camera's frames are mirrored already."),
     "bags": Argument("bags", "The folder that episodes are saved in."),
     "record": Argument(False, "Start an episode at once, and keep it at exit."),
@@ -63,6 +61,8 @@ class NodeSpec:
     fixed: Values = field(default_factory=dict)
     finishes: bool = False
     """Its clean exit is the graph's end, not a death."""
+    head_start: float = 0.0
+    """Seconds that it gets to close alone, before the others compete with it for the cores."""
 
     @property
     def package(self) -> str:
@@ -91,9 +91,9 @@ class Graph:
 
     def chosen_by(self, values: Values) -> "Graph":
         """Without the simulator, the bridge to real drivers takes its place."""
-        if values.get("sim", True):
-            return self
-        return replace(self, nodes=tuple(BRIDGE if node.name == "sim" else node for node in self.nodes))
+        nodes = (node for node in self.nodes if not (node is HAND_TRACKER and values.get("remote_hand")))
+        real = not values.get("sim", True)
+        return replace(self, nodes=tuple(BRIDGE if real and node.name == "sim" else node for node in nodes))
 
     def roll_call(self) -> NodeSpec:
         """A short-lived node that exits once all of these are up."""
@@ -104,17 +104,15 @@ class Graph:
 
 
 _WORLD = ("robot", "task")
-_CONTROLLER = NodeSpec("controller", "gh_control.node", ("robot", "speed"))
+_CONTROLLER = NodeSpec("controller", "gh_control.node", ("robot", "speed"), head_start=0.3)  # It brakes.
 BRIDGE = NodeSpec("bridge", "gh_control.bridge.node", ("robot",))
 DISPLAY = NodeSpec("display", "gh_console.display.node", ("task", "mirrored"))
 """The launch files add it for RViz."""
 _PAGE = (*_WORLD, "host", "port", "browser")
 _SCENE = NodeSpec("scene", "gh_perception.scene.node", _WORLD)
 
-_HAND = (
-    NodeSpec("hand_tracker", "gh_perception.hands.node", ("camera", "tracker", "hand_model")),
-    NodeSpec("teleop", "gh_teleop.node", ("robot", "mirrored")),
-)
+HAND_TRACKER = NodeSpec("hand_tracker", "gh_perception.hands.node", ("camera", "tracker", "hand_model"))
+_HAND = (HAND_TRACKER, NodeSpec("teleop", "gh_teleop.node", ("robot", "mirrored")))
 _POLICY_IN_SIMULATION = (
     NodeSpec("sim", "gh_sim.node", (*_WORLD, "checkpoint", "motor_model")),
     _CONTROLLER,
@@ -137,8 +135,10 @@ TELEOP = Graph(
         NodeSpec("recorder", "gh_data.node", (*_WORLD, "bags", "record", "record_webcam")),
         _operators_console("teleop"),
     ),
-    own_arguments=("sim", "duration"),
+    own_arguments=("sim", "remote_hand", "duration"),
 )
+
+CAMERA = Graph((HAND_TRACKER,), own_arguments=("duration",))
 
 CORRECT = Graph(
     (
@@ -148,7 +148,7 @@ CORRECT = Graph(
         NodeSpec("coach", "gh_lab.coach.node", (*_WORLD, "episodes", "first_seed"), finishes=True),
         _operators_console("correct"),
     ),
-    own_arguments=("sim",),
+    own_arguments=("sim", "remote_hand"),
     own_defaults={"first_seed": CORRECTIONS.start},
 )
 

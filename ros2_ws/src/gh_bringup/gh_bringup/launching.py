@@ -15,10 +15,11 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 from launch_ros.substitutions import ExecutableInPackage
 
-from gh_bringup.graphs import ARGUMENTS, DISPLAY, NODE_ENVIRONMENT, Graph, NodeSpec, Values
+from gh_bringup.graphs import ARGUMENTS, DISPLAY, Graph, NodeSpec, Values
 from gh_bringup.launch_arguments import from_text, to_boolean, to_text
 from gh_bringup.processes import GRACE, death_notice
 from gh_core.errors import GhostHandsError
+from gh_core.threads import ONE_THREAD
 
 
 def launch_description(graph: Graph) -> LaunchDescription:
@@ -28,15 +29,17 @@ def launch_description(graph: Graph) -> LaunchDescription:
     ]
     namespace = DeclareLaunchArgument("namespace", default_value="", description="A namespace for every node.")
     rviz = DeclareLaunchArgument("rviz", default_value="false", description="Start RViz and robot_state_publisher.")
-    return LaunchDescription([*declarations, namespace, rviz, OpaqueFunction(function=_nodes, args=[graph])])
+    declarations += [namespace, rviz] if "robot" in graph.defaults() else [namespace]
+    return LaunchDescription([*declarations, OpaqueFunction(function=_nodes, args=[graph])])
 
 
 def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
     given = context.launch_configurations
     values = {name: from_text(name, given[name]) for name in graph.defaults()}
-    stock = _prepare(context, values)
+    rviz = "robot" in values and to_boolean("rviz", given["rviz"])
+    stock = _prepare(context, {**values, "rviz": rviz})
     graph = graph.chosen_by(values)
-    if rviz := to_boolean("rviz", given["rviz"]):
+    if rviz:
         graph, values = replace(graph, nodes=(*graph.nodes, DISPLAY)), {"mirrored": False, **values}
     roll_call = graph.roll_call()
 
@@ -54,7 +57,7 @@ def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
             exec_name=node.name,  # Or else its output is labelled with the prefix.
             namespace=given["namespace"] or None,
             parameters=[node.parameters(values)],
-            additional_env=NODE_ENVIRONMENT,
+            additional_env=ONE_THREAD,
             output="screen",
             # Ctrl-C during imports would give a traceback, so it waits until the node has a handler for it.
             prefix=f"env --block-signal=INT {given.get('launch-prefix', '')}",
@@ -63,7 +66,7 @@ def _nodes(context: LaunchContext, graph: Graph) -> list[Node]:
         )
 
     # RViz only looks on, so closing it stops nothing.
-    onlookers = [_stock_node(node, given["namespace"] or None) for node in stock] if rviz else []
+    onlookers = [_stock_node(node, given["namespace"] or None) for node in stock]
     return [*map(action, (*graph.nodes, roll_call)), *onlookers]
 
 

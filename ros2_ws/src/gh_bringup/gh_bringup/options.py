@@ -17,6 +17,8 @@ def graph_option(name: str, metavar: str | None = None) -> Any:
 TaskOption = Annotated[str, graph_option("task", "NAME|FILE")]
 RobotOption = Annotated[str, graph_option("robot", "NAME|FILE")]
 CameraOption = Annotated[str, graph_option("camera", "N|FILE|TOPIC|none")]
+RemoteHandOption = Annotated[bool, graph_option("remote_hand")]
+DurationOption = Annotated[float, graph_option("duration", "SECONDS")]
 MirroredOption = Annotated[bool, graph_option("mirrored")]
 TrackerOption = Annotated[str, graph_option("tracker", "mediapipe|tiny")]
 HandModelOption = Annotated[str, graph_option("hand_model", "FILE")]
@@ -35,6 +37,9 @@ BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help=ARGU
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout, and nothing else.")]
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", metavar="N", min=1, max=256, help="Processes to use. Default: one a core.")
+]
+RayOption = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Work on this Ray cluster: its HOST:PORT, or auto.")
 ]
 StepsOption = Annotated[
     int | None, typer.Option("--steps", metavar="N", min=1, max=10**7, help="Training steps. Default: the model's own.")

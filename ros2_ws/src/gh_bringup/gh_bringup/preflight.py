@@ -7,6 +7,7 @@ from gh_bringup.graphs import Values
 from gh_bringup.system import apt_line, missing_libraries
 from gh_console.web.guard import token_for
 from gh_control.motor_model import motor_model_for
+from gh_core.clock import REPLAY_RATES
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot, load_robot
 from gh_core.tasks import Task, load_task
@@ -18,7 +19,7 @@ _RANGES = {
     "first_seed": (0, 2**30),
     "episodes": (1, 100_000),
     "speed": (0, 1),
-    "rate": (0.01, 100),
+    "rate": REPLAY_RATES,
     "duration": (0, math.inf),
 }
 
@@ -26,6 +27,13 @@ _RANGES = {
 def check(values: Values) -> None:
     for name, value in values.items():
         _check_value(name, value)
+    if "robot" in values:
+        _check_robots_side(values)
+    if "camera" in values and not values.get("remote_hand"):
+        _check_camera(str(values["camera"]), str(values["tracker"]), str(values["hand_model"]))
+
+
+def _check_robots_side(values: Values) -> None:
     robot, task = load_robot(str(values["robot"])), load_task(str(values["task"]))
     motor_model_for(str(values.get("checkpoint", "")), str(values.get("motor_model", "")), robot)
     token_for(str(values["host"]))
@@ -34,8 +42,6 @@ def check(values: Values) -> None:
         _check_bag(str(values["bag"]))
     else:
         _check_arm(robot, task, simulated=bool(values.get("sim")))
-    if "camera" in values:
-        _check_camera(str(values["camera"]), str(values["tracker"]), str(values["hand_model"]))
 
 
 def _check_value(name: str, value: object) -> None:
@@ -62,13 +68,10 @@ def _check_arm(robot: Robot, task: Task, *, simulated: bool) -> None:
             f"The profile of {robot.name} has no `drivers` section, which a real arm needs. Pass yours as the robot."
         )
     if robot.drivers:
+        from gh_bringup.drivers import check_drivers
         from gh_control.kinematics import Kinematics
 
-        Kinematics(robot).force_sensor(robot.drivers)
-    if robot.drivers and robot.drivers.gripper == "action":
-        from gh_control.outlets import gripper_action
-
-        gripper_action()
+        check_drivers(robot.drivers, Kinematics(robot))
     if robot.sensors.segmentation is None:
         from gh_perception.scene.colours import check_colours
 

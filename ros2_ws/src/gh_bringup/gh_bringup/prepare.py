@@ -17,7 +17,7 @@ def main() -> None:
     values = json.load(sys.stdin)
     try:
         preflight.check(values)
-        print(json.dumps(stock_nodes(load_robot(values["robot"]))))
+        print(json.dumps(stock_nodes(load_robot(values["robot"])) if values.get("rviz") else []))
     except GhostHandsError as error:
         sys.exit(str(error))
 

@@ -10,7 +10,8 @@ import time
 from collections.abc import Iterable
 
 from gh_bringup.discovery import discovery_range
-from gh_bringup.graphs import NODE_ENVIRONMENT, NodeSpec, Values
+from gh_bringup.graphs import NodeSpec, Values
+from gh_core.threads import ONE_THREAD
 
 Process = subprocess.Popen[bytes]
 
@@ -33,7 +34,7 @@ def start(node: NodeSpec, values: Values, *, subnet: bool) -> Process:
 
     return subprocess.Popen(
         node.command_line(values),
-        env={**_LOG_FORMAT, **os.environ, **NODE_ENVIRONMENT, **discovery_range(subnet=subnet)},
+        env={**_LOG_FORMAT, **os.environ, **ONE_THREAD, **discovery_range(subnet=subnet)},
         stdin=subprocess.DEVNULL,
         stdout=_STDERR,
         start_new_session=True,

@@ -6,18 +6,17 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from enum import IntEnum
 
 from gh_bringup import preflight, processes
 from gh_bringup.discovery import ros_domain
-from gh_bringup.graphs import Graph, NodeSpec, Values
+from gh_bringup.graphs import HAND_TRACKER, Graph, NodeSpec, Values
 from gh_bringup.processes import Process
 from gh_core.errors import GhostHandsError
 
 POLL_PERIOD = 0.01
 """s. This much of the time from a node's death to the arm's halt is spent here."""
-BRAKING = 0.3
 
 
 class Ending(IntEnum):
@@ -33,9 +32,12 @@ class Ending(IntEnum):
 def run_graph(graph: Graph, settings: Values, *, subnet: bool = False) -> Ending:
     """Returns once no node is left. `settings` take the place of the graph's defaults."""
     values = {**graph.defaults(), **settings}
-    with _only_graph_in_domain():
+    graph = graph.chosen_by(values)
+    with ExitStack() as stack:
+        for part in sorted({"hand" if node is HAND_TRACKER else "domain" for node in graph.nodes}):
+            stack.enter_context(_only_one_in_domain(part))
         preflight.check(values)
-        return supervise(graph.chosen_by(values), values, subnet=subnet)
+        return supervise(graph, values, subnet=subnet)
 
 
 def supervise(graph: Graph, values: Values, *, subnet: bool = False) -> Ending:
@@ -81,9 +83,9 @@ def _ending(node: NodeSpec, status: int) -> Ending:
 def _close(running: list[tuple[NodeSpec, Process]]) -> bool:
     alive = [(node, process) for node, process in running if process.returncode is None]
     for node, process in alive:
-        if node.name == "controller":  # Braking comes first. All the others closing at once would starve it.
+        if node.head_start:
             process.terminate()
-            time.sleep(BRAKING)
+            time.sleep(node.head_start)
     processes.stop(process for _, process in alive)
     if any(process.returncode < 0 for _, process in running):
         processes.clean_shared_memory()
@@ -111,12 +113,12 @@ def _stop_requests() -> Iterator[list[int]]:
 
 
 @contextmanager
-def _only_graph_in_domain() -> Iterator[None]:
+def _only_one_in_domain(part: str) -> Iterator[None]:
     """Two graphs would drive each other's arms. The claim is a socket's name, which the kernel frees at any exit."""
     domain = ros_domain()
     with socket.socket(socket.AF_UNIX) as claim:
         try:
-            claim.bind(f"\0ghosthands-domain-{domain}")
+            claim.bind(f"\0ghosthands-{part}-{domain}")
         except OSError as error:
             raise GhostHandsError(
                 f"GhostHands is already running in ROS domain {domain}. Stop it, or set another ROS_DOMAIN_ID."

@@ -9,6 +9,8 @@ POLICY_RATE = 10
 """Wrist camera, scene and policy, Hz."""
 
 POLICY_PERIOD = SECOND // POLICY_RATE
+REPLAY_RATES = (0.01, 100)
+"""The least and the most recorded seconds for each wall second."""
 
 
 def nanoseconds(duration: float) -> int:

@@ -44,12 +44,11 @@ class Aligner:
         self._check_topics()
         begun = max(self._stored.packed[role].samples[0].stamp for role in self._needed)
         ticks = self._recorded_ticks(begun) or self._grid(begun)
-        streams, observations = ObservationStreams(capacity=1), list[Observation]()
+        observations = list[Observation]()
         for tick in ticks:
+            streams = ObservationStreams()
             for role, stamp in zip(OBSERVED, tick.used, strict=True):
-                getattr(streams, role).samples[:] = [
-                    self._stored.at(role, stamp) if role in self._observed else NO_WRENCH
-                ]
+                getattr(streams, role).add(self._stored.at(role, stamp) if role in self._observed else NO_WRENCH)
             observations += filter(None, [streams.at(tick.stamp)])
         spans = pairwise([*(tick.stamp for tick in ticks), ticks[-1].stamp + POLICY_PERIOD])
         return [

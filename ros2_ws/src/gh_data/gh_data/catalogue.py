@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gh_core.durable import move_folder, write_error
 from gh_core.errors import GhostHandsError
 from gh_data.bag.reader import natural_order
 from gh_data.episode import EPISODE_FILE, Episode, read_episode
-from gh_data.folders import DISCARDED, is_open
+from gh_data.folders import DISCARDED, is_open, move_episode
 
 
 @dataclass(frozen=True)
@@ -30,15 +29,7 @@ class Listing:
 
     def toggle_bad(self) -> Path:
         """A bad episode lies with the discarded ones, where nothing learns from it. Returns its new place."""
-        target = (self.path.parents[1] if self.bad else self.path.parent / DISCARDED) / self.path.name
-        if target.exists():
-            raise GhostHandsError(f"{target}: already exists, and nothing is overwritten. Rename one of the two.")
-        try:
-            target.parent.mkdir(exist_ok=True)
-            move_folder(self.path, target)
-        except OSError as error:
-            raise write_error(self.path, error) from error
-        return target
+        return move_episode(self.path, self.path.parents[1] if self.bad else self.path.parent / DISCARDED)
 
 
 def list_episodes(folder: Path, limit: int) -> list[Listing]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from gh_core.durable import move_folder, write_error
 from gh_core.errors import GhostHandsError
 from gh_data.bag.reader import is_storage, natural_order
 from gh_data.bag.writer import METADATA
@@ -51,6 +52,19 @@ def claim(parent: Path) -> Path:
             if not any(os.path.lexists(place / folder.stem) for place in places):
                 return folder
             folder.rmdir()
+
+
+def move_episode(episode: Path, parent: Path) -> Path:
+    """Its new place, under the same name."""
+    target = parent / episode.name
+    if target.exists():
+        raise GhostHandsError(f"{target}: already exists, and nothing is overwritten. Rename one of the two.")
+    try:
+        parent.mkdir(exist_ok=True)
+        move_folder(episode, target)
+    except OSError as error:
+        raise write_error(episode, error) from error
+    return target
 
 
 def is_open(path: Path) -> bool:

@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.qos import QoSProfile, ReliabilityPolicy
-from rclpy.subscription import Subscription
 from std_srvs.srv import SetBool, Trigger
 
 from gh_core import topics
 from gh_core.errors import GhostHandsError
+from gh_core.ros.mailbox import Mailbox
 from gh_core.ros.messages import header
 from gh_core.ros.node import RELIABLE, GraphNode, run_node
 from gh_core.state import OBSERVED
@@ -27,13 +25,6 @@ DISCOVERY = 3.0
 """The most seconds that it waits to hear the robot before it offers to record."""
 
 
-class _Polled(ReentrantCallbackGroup):  # type: ignore[misc]
-    """Hides subscriptions from the executor, whose waking for each message costs far more than storing it."""
-
-    def can_execute(self, entity: object) -> bool:
-        return False
-
-
 class RecorderNode(GraphNode):
     def __init__(self) -> None:
         super().__init__("recorder")
@@ -45,7 +36,6 @@ class RecorderNode(GraphNode):
         for news in self._recorder.recover():
             self.get_logger().warning(news)
         # Subscribed from the start, since discovery takes long enough to lose an episode's first messages.
-        self._polled = _Polled()
         channels = (channel for channel in episode_channels(robot).values() if webcam or channel.role != "webcam")
         self._queues = {channel.role: self._subscribe(channel) for channel in channels}
         if not record:  # Which takes everything from the first message on.
@@ -74,11 +64,8 @@ class RecorderNode(GraphNode):
             except GhostHandsError as error:
                 self.get_logger().error(str(error))
 
-    def _subscribe(self, channel: Channel) -> Subscription:
-        reliability = ReliabilityPolicy.BEST_EFFORT if channel.from_driver else ReliabilityPolicy.RELIABLE
-        qos = QoSProfile(depth=QUEUE, reliability=reliability)
-        kind = message_class(channel.type)
-        return self.create_subscription(kind, channel.name, lambda _: None, qos, callback_group=self._polled, raw=True)
+    def _subscribe(self, channel: Channel) -> Mailbox:
+        return Mailbox(self, message_class(channel.type), channel.name, QUEUE, reliable=not channel.from_driver)
 
     def _await_streams(self) -> None:
         """Until a stream has been heard, its publisher may not know of this node, and an episode would start short."""
@@ -89,10 +76,8 @@ class RecorderNode(GraphNode):
 
     def _arrivals(self) -> Iterator[Arrival]:
         for role, queue in self._queues.items():
-            with queue.handle:
-                while taken := queue.handle.take_message(queue.msg_type, True):
-                    data, info = taken
-                    yield Arrival(info["received_timestamp"] or time.time_ns(), role, data)
+            for data, info in queue.take_serialised():
+                yield Arrival(info["received_timestamp"] or time.time_ns(), role, data)
 
     def _drain(self) -> None:
         was_recording = self._recorder.recording

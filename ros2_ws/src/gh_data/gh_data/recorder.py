@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gh_core.clock import seconds
-from gh_core.durable import move_folder, write_error
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.tasks import Task
 from gh_data.episode import Provenance
+from gh_data.folders import move_episode
 from gh_data.ledger import SETTLE
 from gh_data.repair import interrupted_episodes, repair
 from gh_data.writer import EpisodeWriter
@@ -93,7 +93,8 @@ class Recorder:
 
     def keep(self, now: int) -> str:
         """Straight after a discard, this undoes it."""
-        kept = self._restore(self._discarded) if self._discarded else self._take_writer().keep(now)
+        discarded, self._discarded = self._discarded, None
+        kept = move_episode(discarded, self.folder) if discarded else self._take_writer().keep(now)
         self.kept += 1
         return f"Kept {kept}."
 
@@ -106,14 +107,6 @@ class Recorder:
         if writer is None:
             raise GhostHandsError(self._stopped_because or "No episode is being recorded; start one first.")
         return writer
-
-    def _restore(self, discarded: Path) -> Path:
-        self._discarded = None
-        try:
-            move_folder(discarded, self.folder / discarded.name)
-        except OSError as error:
-            raise write_error(discarded, error) from error
-        return self.folder / discarded.name
 
     def _obstacle(self) -> str:
         nearest = self._nearest_existing()

@@ -17,7 +17,6 @@ from gh_data.lerobot.reader import read_dataset
 @dataclass(frozen=True)
 class TrainingSet:
     task: Task
-    robot_name: str
     train: tuple[Demonstration, ...]
     validation: tuple[Demonstration, ...]
     """Empty when there are fewer than five layouts and none has a validation seed."""
@@ -36,7 +35,7 @@ def as_training_set(manifest: Manifest, columns: list[Columns]) -> TrainingSet:
         observations, actions = zip(*to_frames(episode, list(manifest.task.objects)), strict=True)
         sides[entry.split].append(Demonstration(entry.name, entry.seed, observations, actions))
     train, validation = tuple(sides["train"]), tuple(sides["validation"])
-    return TrainingSet(manifest.task, manifest.robot.name, train, validation, summarise(manifest))
+    return TrainingSet(manifest.task, train, validation, summarise(manifest))
 
 
 def _read(path: Path) -> tuple[Manifest, list[Columns]]:

@@ -1,15 +1,13 @@
 """Synthetic demonstrations, written as bags."""
 
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import count, takewhile
-from pathlib import Path
 
 from gh_core.robot import Robot
 from gh_core.state import Source
 from gh_core.tasks import Task
 from gh_data.episode import Provenance
-from gh_data.writer import EpisodeWriter
+from gh_data.parcels import Parcel, pack, scratch_writer
 from gh_lab import shaking
 from gh_lab.amateur import Amateur
 from gh_lab.demonstrator import Demonstrator
@@ -30,25 +28,21 @@ CLEAN_SETTINGS = {
 class DemoJob:
     task: Task
     robot: Robot
-    out: Path
     images: bool
     style: Style = Style.CLEAN
     carry_height: float | None = None
     """For the human style."""
 
-    def __call__(self, seed: int) -> Path | None:
-        """The episode's folder, or None if the demonstrator failed."""
+    def __call__(self, seed: int) -> Parcel | None:
+        """None if the demonstrator failed."""
         clean = self.style is Style.CLEAN
         settings = CLEAN_SETTINGS if clean else {"carry_height": self.carry_height}
         provenance = Provenance("synthetic", {"style": self.style.value, **settings, "moved_objects": False})
         environment = shared_environment(self.task, self.robot, "camera")
-        with closing(EpisodeWriter(self.out, self.robot, self.task, provenance, self.images)) as writer:
+        with scratch_writer(self.robot, self.task, provenance, self.images) as writer:
             environment.reset(seed=seed, options={"listener": writer})
             (self._drive_cleanly if clean else self._drive_like_a_person)(environment, seed)
-            if environment.lockstep.truth().outcome.success:
-                return writer.keep()
-            writer.discard()
-        return None
+            return pack(writer) if environment.lockstep.truth().outcome.success else None
 
     def _drive_cleanly(self, environment: GhostHandsEnv, seed: int) -> None:
         demonstrator, mistakes = Demonstrator(self.task, self.robot), shaking.Shaking(seed)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 
-from gh_control.motor_model import motor_model_for
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.tasks import Task
@@ -18,7 +18,7 @@ from gh_lab.rollouts import Trial, TrialJob, shared_environment
 from gh_lab.scores import Rollout
 from gh_lab.suites import Suite
 from gh_lab.workers import Workers
-from gh_policy.loading import display_name, load_policy
+from gh_policy.loading import display_name
 
 Cell = tuple[str, Suite, Observe]
 
@@ -35,9 +35,9 @@ class Evaluation:
     """In place of each suite's own."""
     motor_model: str = ""
 
-    @property
+    @cached_property
     def _job(self) -> TrialJob:
-        return TrialJob(self.task, self.robot, self.motor_model)
+        return TrialJob(self.task, self.robot, self.policies, self.motor_model)
 
     def seeds(self, suite: Suite) -> range:
         first = suite.first_seed if self.first_seed is None else self.first_seed
@@ -46,8 +46,7 @@ class Evaluation:
     def trials(self) -> list[Trial]:
         """Raises unless every policy loads, and none has learned from these layouts."""
         for name in self.policies:
-            policy = load_policy(name, self.task, self.robot)
-            motor_model_for(name, self.motor_model, self.robot)
+            policy = self._job.policy(name)
             for suite in self.suites:
                 policy.refuse_seen(self.seeds(suite))
         cells = dict.fromkeys(product(self.policies, self.suites, self.observe))

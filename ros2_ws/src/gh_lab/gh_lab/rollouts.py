@@ -2,8 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from gh_control.motor_model import motor_model_for
@@ -16,7 +15,7 @@ from gh_lab.lockstep import Listener, Observe
 from gh_lab.scores import Rollout
 from gh_lab.suites import Suite
 from gh_policy.actions import Policy, to_command
-from gh_policy.loading import load_policy
+from gh_policy.loading import LoadedPolicy, checkpoint_named, make_policy
 
 IDLE_TIME = 2.0
 """s. A policy that has been silent this long has finished."""
@@ -71,21 +70,23 @@ def shared_environment(task: Task, robot: Robot, observe: Observe, suite: Suite 
     return _environments[key]
 
 
-@dataclass(frozen=True)
 class TrialJob:
-    """Each trial gets a newly loaded policy, so nothing that one remembers can depend on how trials are shared out."""
+    """It reads the policies' files once, and carries them to the workers."""
 
-    task: Task
-    robot: Robot
-    motor_model: str = ""
-    """In place of a checkpoint's own."""
+    def __init__(self, task: Task, robot: Robot, policies: Iterable[str], motor_model: str = "") -> None:
+        """`motor_model` takes the place of a checkpoint's own."""
+        self._task, self._robot = task, robot
+        self._checkpoints = {name: checkpoint_named(name) for name in policies}
+        self._motor_models = {name: motor_model_for(name, motor_model, robot) for name in self._checkpoints}
+
+    def policy(self, name: str) -> LoadedPolicy:
+        """A new one each time, so that nothing that it remembers can depend on how trials are shared out."""
+        return make_policy(name, self._checkpoints[name], self._task, self._robot)
 
     def __call__(
         self, trial: Trial, listener: Listener | None = None, each_step: Callable[[], object] = lambda: None
     ) -> Rollout:
-        environment = shared_environment(self.task, self.robot, trial.observe, trial.suite)
-        environment.lockstep.sim.use_motor_model(motor_model_for(trial.policy, self.motor_model, self.robot))
+        environment = shared_environment(self._task, self._robot, trial.observe, trial.suite)
+        environment.lockstep.sim.use_motor_model(self._motor_models[trial.policy])
         with contextlib.redirect_stdout(sys.stderr):  # A user's policy may print, and stdout is for results.
-            return roll_out(
-                environment, load_policy(trial.policy, self.task, self.robot), trial.seed, listener, each_step
-            )
+            return roll_out(environment, self.policy(trial.policy), trial.seed, listener, each_step)

@@ -27,7 +27,7 @@ from gh_lab.progress import Progress
 from gh_lab.reports import write_report
 from gh_lab.scores import Result, Rollout, score
 from gh_lab.suites import Suite
-from gh_lab.workers import Workers
+from gh_lab.workers import LocalWorkers, Workers
 from gh_policy.models import Model
 
 VIEWS: tuple[Observe, ...] = ("camera", "truth")
@@ -48,7 +48,7 @@ class Study:
 
     def run(self, workers: int | None, progress: Progress) -> list[Result]:
         self._claim_folder()
-        with locked(self.folder), closing(Workers(workers)) as pool:
+        with locked(self.folder), closing(LocalWorkers(workers)) as pool:
             return self._run(pool, progress)
 
     def _run(self, workers: Workers, progress: Progress) -> list[Result]:
@@ -87,7 +87,9 @@ class Study:
         layouts = [*seeds.TRAINING[: self.demonstrations], *seeds.VALIDATION[: max(self.demonstrations // 6, 1)]]
         if not bags.exists():
             with whole_folder(bags) as draft, progress("Demonstrating", len(layouts)) as advance:
-                for _ in workers.map(DemoJob(self.task, self.robot, draft, images=False), layouts):
+                for parcel in workers.map(DemoJob(self.task, self.robot, images=False), layouts):
+                    if parcel:
+                        parcel.deliver(draft)
                     advance()
         if not dataset.exists():
             found = find_bags([bags])

@@ -1,4 +1,7 @@
-"""Runs one job over many inputs, on several cores. Results come in order, and do not depend on how many."""
+"""Runs one job over many inputs, on several cores or machines. Results come in order, and do not depend on where.
+
+A job is a picklable value that touches no folder of the user's, and may be run twice.
+"""
 
 import multiprocessing
 import os
@@ -8,9 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from gh_core.errors import GhostHandsError
+from gh_core.threads import ONE_THREAD
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -20,8 +24,16 @@ SPAWN = multiprocessing.get_context("spawn")
 """Forking a process that has threads can deadlock."""
 
 
-class Workers:
-    """They serve many batches of jobs. Each first calls `set_up`. With a count of one, this process serves."""
+class Workers(Protocol):
+    """They serve many batches of jobs."""
+
+    def map(self, job: Callable[[T], R], inputs: Sequence[T]) -> Iterator[R]: ...
+
+    def close(self) -> None: ...
+
+
+class LocalWorkers:
+    """Each first calls `set_up`. With a count of one, this process serves."""
 
     def __init__(
         self, count: int | None = None, set_up: Callable[[], object] | None = None, jobs: int | None = None
@@ -30,14 +42,12 @@ class Workers:
         count, self._pool = count or len(os.sched_getaffinity(0)), None
         count = min(count, jobs or count)
         if count > 1:
-            for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-                os.environ.setdefault(name, "1")  # For the workers: each has one core.
+            os.environ.update({**ONE_THREAD, **os.environ})  # For the workers: each has one core.
             self._pool = ProcessPoolExecutor(count, SPAWN, _start_worker, (set_up,))
         elif set_up:
             set_up()
 
     def map(self, job: Callable[[T], R], inputs: Sequence[T]) -> Iterator[R]:
-        """`job` must be picklable."""
         try:
             yield from (self._pool.map if self._pool else map)(job, inputs)
         except BrokenProcessPool as error:

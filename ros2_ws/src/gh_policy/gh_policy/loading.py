@@ -63,10 +63,20 @@ def display_name(name: str) -> str:
     return name or "shipped"
 
 
-def load_policy(name: str, task: Task, robot: Robot) -> LoadedPolicy:
+def checkpoint_named(name: str) -> Checkpoint | None:
+    """None for a user's own class."""
     if re.fullmatch(r"[\w.]+:\w+", name) and not Path(name).exists():
+        return None
+    return load_checkpoint(Path(name).expanduser() if name else SHIPPED)
+
+
+def load_policy(name: str, task: Task, robot: Robot) -> LoadedPolicy:
+    return make_policy(name, checkpoint_named(name), task, robot)
+
+
+def make_policy(name: str, checkpoint: Checkpoint | None, task: Task, robot: Robot) -> LoadedPolicy:
+    if checkpoint is None:
         return LoadedPolicy(name, _construct(name, task, robot))
-    checkpoint = load_checkpoint(Path(name).expanduser() if name else SHIPPED)
     name = display_name(name)
     data = checkpoint.description.data
     try:

@@ -15,7 +15,8 @@ from gh_core.ros.interfaces import (
     hand_frame_from_message,
     teleop_status_to_message,
 )
-from gh_core.ros.node import NEWEST, RELIABLE, GraphNode, Mailbox, run_node
+from gh_core.ros.mailbox import Mailbox
+from gh_core.ros.node import NEWEST, RELIABLE, GraphNode, run_node
 from gh_interfaces.msg import HandLandmarks, TeleopStatus, ToolCommand
 from gh_teleop.mapper import HandMapper
 

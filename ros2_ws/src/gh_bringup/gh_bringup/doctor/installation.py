@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from gh_bringup.doctor.survey import Finding, Level
+from gh_bringup.drivers import check_drivers
 from gh_bringup.system import apt_line, missing_libraries
 from gh_control.kinematics import Kinematics
-from gh_control.outlets import gripper_action
 from gh_core.errors import GhostHandsError
 from gh_core.poses import tool_transform
 from gh_core.robot import Robot
@@ -45,9 +45,7 @@ def _profile(robot: Robot) -> Finding:
     try:
         kinematics = Kinematics(robot)
         if robot.drivers:
-            kinematics.force_sensor(robot.drivers)
-        if robot.drivers and robot.drivers.gripper == "action":
-            gripper_action()
+            check_drivers(robot.drivers, kinematics)
     except GhostHandsError as error:
         return Finding(Level.PROBLEM, subject, str(error))
     if robot.posture and kinematics.solve(tool_transform(robot.home), robot.posture)[1] > 1e-3:

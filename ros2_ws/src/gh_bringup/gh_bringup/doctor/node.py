@@ -19,8 +19,9 @@ from gh_core.clock import seconds
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.ros import images
+from gh_core.ros.mailbox import Mailbox
 from gh_core.ros.messages import stamp_of
-from gh_core.ros.node import RELIABLE, Mailbox
+from gh_core.ros.node import RELIABLE
 from gh_data.bag.definitions import message_class
 
 NAME = "_doctor"

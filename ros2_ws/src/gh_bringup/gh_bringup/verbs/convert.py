@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gh_bringup.extras import needing_extra
 from gh_bringup.options import JsonOption
 from gh_bringup.output import print_json, progress
-from gh_core.errors import GhostHandsError
 
 if TYPE_CHECKING:
     from gh_data.gathered import Gathered
@@ -76,10 +76,8 @@ def _writer(layout: Format) -> Callable[[Path, "Gathered"], None]:
         from gh_data.lerobot.writer import write_dataset
 
         return write_dataset
-    try:
+    with needing_extra("robomimic"):
         from gh_data.robomimic import write_robomimic
-    except ModuleNotFoundError as error:
-        raise GhostHandsError(f"--format robomimic needs {error.name}: pip install {error.name}") from error
     from gh_policy.actions import from_command
 
     return partial(write_robomimic, to_action=from_command)

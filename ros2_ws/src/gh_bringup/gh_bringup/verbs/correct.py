@@ -1,10 +1,9 @@
 from typing import Annotated
 
-import typer
-
 from gh_bringup import options
 from gh_bringup.graphs import CORRECT
 from gh_bringup.options import graph_option
+from gh_bringup.sitting import sit
 from gh_core.seeds import CORRECTIONS
 
 
@@ -23,14 +22,11 @@ def correct(
     mirrored: options.MirroredOption = False,
     tracker: options.TrackerOption = "mediapipe",
     hand_model: options.HandModelOption = "",
+    remote_hand: options.RemoteHandOption = False,
     subnet: options.SubnetOption = False,
     host: options.HostOption = "127.0.0.1",
     port: options.PortOption = 8080,
     browser: options.BrowserOption = True,
 ) -> None:
     """Run a policy, take over where it goes wrong, and record that for `learn`."""
-    flags = {name: value for name, value in locals().items() if name in CORRECT.defaults()}
-    from gh_bringup.supervisor import Ending, run_graph
-
-    ending = run_graph(CORRECT, flags, subnet=subnet)
-    raise typer.Exit(0 if ending is Ending.INTERRUPTED else ending.value)  # Ctrl-C is how a sitting normally ends.
+    sit(CORRECT, locals())

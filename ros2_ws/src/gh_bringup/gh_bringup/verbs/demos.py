@@ -1,11 +1,10 @@
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gh_bringup.options import JsonOption, RobotOption, TaskOption, WorkersOption
+from gh_bringup.options import JsonOption, RayOption, RobotOption, TaskOption, WorkersOption
 from gh_bringup.output import print_json, progress
 from gh_core.errors import GhostHandsError
 from gh_lab.styles import Style
@@ -25,24 +24,25 @@ def demos(
     task: TaskOption = "place",
     robot: RobotOption = "gantry",
     workers: WorkersOption = None,
+    ray: RayOption = None,
     json: JsonOption = False,
 ) -> None:
     """Make synthetic demonstrations, as bags."""
     if carry_height is not None and not (style is Style.HUMAN and 0.01 <= carry_height <= 0.3):
         raise GhostHandsError("--carry-height needs --style human, and a height from 0.01 to 0.3 m.")
+    from gh_bringup.hiring import hire
     from gh_core.robot import load_robot
     from gh_core.tasks import load_task
     from gh_lab.demos import DemoJob
-    from gh_lab.workers import Workers
 
-    job = DemoJob(load_task(task), load_robot(robot), out.expanduser(), images, style, carry_height)
+    job = DemoJob(load_task(task), load_robot(robot), images, style, carry_height)
     seeds, bags, failed = range(first_seed, first_seed + count), [], []
-    with progress("Demonstrating", count) as advance, closing(Workers(workers, jobs=count)) as pool:
+    with hire(workers, ray, count) as pool, progress("Demonstrating", count) as advance:
         for seed, bag in zip(seeds, pool.map(job, seeds), strict=True):
             if bag is None:
                 failed.append(seed)
             else:
-                bags.append(str(bag))
+                bags.append(str(bag.deliver(out.expanduser())))
             advance()
     if failed:
         print(f"The demonstrator failed on these layouts, which are left out: {failed}", file=sys.stderr)

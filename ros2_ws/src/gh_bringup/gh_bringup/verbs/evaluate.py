@@ -1,11 +1,10 @@
-from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, cast
 
 import typer
 
-from gh_bringup.options import JsonOption, MotorModelOption, RobotOption, TaskOption, WorkersOption
+from gh_bringup.options import JsonOption, MotorModelOption, RayOption, RobotOption, TaskOption, WorkersOption
 from gh_bringup.output import print_json, progress
 from gh_core.errors import GhostHandsError
 from gh_lab.suites import SUITE_SPAN, Suite
@@ -43,11 +42,13 @@ def evaluate(
     robot: RobotOption = "gantry",
     motor_model: MotorModelOption = "",
     workers: WorkersOption = None,
+    ray: RayOption = None,
     json: JsonOption = False,
 ) -> None:
     """Score policies in lockstep, all on the same unseen layouts."""
     if (video or bag) and out is None:
         raise GhostHandsError("--video and --bag need a folder to write to. Add --out DIR.")
+    from gh_bringup.hiring import hire
     from gh_core.durable import refuse_existing, whole_folder
     from gh_core.robot import load_robot
     from gh_core.tasks import load_task
@@ -55,7 +56,6 @@ def evaluate(
     from gh_lab.lockstep import Observe
     from gh_lab.scores import report, score
     from gh_lab.tables import results_table
-    from gh_lab.workers import Workers
     from gh_policy.loading import display_name
 
     views = cast(list[Observe], [view.value for view in observe or [View.CAMERA]])
@@ -65,7 +65,7 @@ def evaluate(
     evaluation.check_chosen([*(video or ()), *(bag or ())])
     if out:
         refuse_existing(out.expanduser())
-    with progress("Evaluating", len(trials)) as advance, closing(Workers(workers, jobs=len(trials))) as pool:
+    with hire(workers, ray, len(trials)) as pool, progress("Evaluating", len(trials)) as advance:
         cells = evaluation.run(trials, pool, advance)
     results = [score(display_name(cell[0]), *cell[1:], rollouts) for cell, rollouts in cells.items()]
     if json:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from gh_bringup.options import JsonOption, StepsOption, WorkersOption
+from gh_bringup.options import JsonOption, RayOption, StepsOption, WorkersOption
 from gh_bringup.output import print_json, progress
 from gh_lab.suites import SUITE_SPAN, Suite
 
@@ -31,9 +31,11 @@ def learn(
     ] = None,
     robot: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="Default: the episodes' own.")] = None,
     workers: WorkersOption = None,
+    ray: RayOption = None,
     json: JsonOption = False,
 ) -> None:
     """Turn a handful of demonstrations into a policy, and score it."""
+    from gh_bringup.hiring import hire
     from gh_core.durable import refuse_existing
     from gh_core.robot import load_robot
     from gh_core.tasks import load_task
@@ -51,7 +53,8 @@ def learn(
     if multiply is None:
         multiply = 200 if len(material.task.goals) == 1 else 120
     suites = list(dict.fromkeys(suite or [Suite.HELD_OUT]))
-    summary = Learning(material, multiply, suites, episodes, seed, steps, multiplied_bags).run(out, workers, progress)
+    with hire(workers, ray) as pool:
+        summary = Learning(material, multiply, suites, episodes, seed, steps, multiplied_bags).run(out, pool, progress)
     if barren := [one["name"] for one in summary["demonstrations"] if multiply and not one["multiplied"]]:
         print(f"No try at multiplying these succeeded: {', '.join(barren)}.", file=sys.stderr)
     if json:

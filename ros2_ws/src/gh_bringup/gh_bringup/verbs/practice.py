@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gh_bringup.options import BrowserOption, JsonOption, PortOption, RobotOption, WorkersOption
+from gh_bringup.options import BrowserOption, JsonOption, PortOption, RayOption, RobotOption, WorkersOption
 from gh_bringup.output import print_json
 from gh_core.errors import GhostHandsError
 from gh_lab.practice.ablations import Ablation
@@ -22,9 +22,13 @@ def practice(
     port: PortOption = 8080,
     browser: BrowserOption = True,
     workers: WorkersOption = None,
+    ray: RayOption = None,
     json: JsonOption = False,
 ) -> None:
     """Learn to place, stack, build a tower and insert a peg, with no demonstrations."""
+    if watch and ray:
+        raise GhostHandsError("--watch shows a worker on this machine, so it does not go with --ray.")
+    from gh_bringup.hiring import hire
     from gh_core.robot import load_robot
     from gh_lab.practice.run import Practice
 
@@ -38,7 +42,8 @@ def practice(
             from gh_bringup.watch import watched
 
             window = stack.enter_context(watched(run, profile, port, browser=browser))
-        run.run(workers, lambda record: print(record.news(), file=sys.stderr, flush=True), window)
+        with hire(workers, ray, set_up=window.install if window else None) as pool:
+            run.run(pool, lambda record: print(record.news(), file=sys.stderr, flush=True), window)
         if json:
             print_json(run.record.summary())
         else:

@@ -7,6 +7,7 @@ from gh_bringup import options
 from gh_bringup.graphs import ARGUMENTS, REPLAY
 from gh_bringup.options import graph_option
 from gh_bringup.output import print_json
+from gh_bringup.sitting import sit
 from gh_core.errors import GhostHandsError
 
 _SIMULATE = "Feed its commands to the simulator instead, and say how far the result strays."
@@ -28,16 +29,12 @@ def replay(
     as_json: options.JsonOption = False,
 ) -> None:
     """Publish an episode again, and show it in the console."""
-    flags = {name: value for name, value in locals().items() if name in REPLAY.defaults()}
     if simulate:
         _simulate(Path(bag), task, robot, motor_model, as_json=as_json)
         return
     if as_json or motor_model:
         raise GhostHandsError("--json and --motor-model go with --simulate.")
-    from gh_bringup.supervisor import Ending, run_graph
-
-    ending = run_graph(REPLAY, flags, subnet=subnet)
-    raise typer.Exit(0 if ending is Ending.INTERRUPTED else ending.value)  # Ctrl-C is how a loop ends.
+    sit(REPLAY, locals())
 
 
 def _simulate(bag: Path, task: str, robot: str, motor_model: str, *, as_json: bool) -> None:

@@ -7,8 +7,9 @@ from gh_console.display.markers import hand_marker, object_markers, table_marker
 from gh_core import topics
 from gh_core.poses import Pose
 from gh_core.ros.interfaces import hand_frame_from_message, scene_from_message
+from gh_core.ros.mailbox import Mailbox
 from gh_core.ros.messages import pose_from_message
-from gh_core.ros.node import RELIABLE, GraphNode, Mailbox, run_node
+from gh_core.ros.node import RELIABLE, GraphNode, run_node
 from gh_interfaces.msg import HandLandmarks, SceneObjects, ToolCommand
 
 RATE = 10

@@ -38,13 +38,13 @@ class WebcamPanel:
 class WristPanel:
     def __init__(self, gui: viser.GuiApi, controls: Controls) -> None:
         self._controls = controls
-        gui.add_html(markup.block("wrist", markup.heading("Wrist camera")))
+        self._heading = gui.add_html(markup.block("wrist", markup.heading("Wrist camera")))
         self._image = add_picture(gui)
         self._due = 0
 
     def draw(self) -> None:
         snapshot, now = self._controls.shown, self._controls.clock()
-        self._image.visible = snapshot.wrist_image is not None
+        self._heading.visible = self._image.visible = snapshot.wrist_image is not None
         if snapshot.wrist_image is None or now < self._due:
             return
         self._due = now + WRIST_PERIOD

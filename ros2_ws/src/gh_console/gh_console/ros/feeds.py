@@ -16,7 +16,8 @@ from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.ros import interfaces, messages
 from gh_core.ros.images import rgb_from_message
-from gh_core.ros.node import GraphNode, Mailbox
+from gh_core.ros.mailbox import Mailbox
+from gh_core.ros.node import GraphNode
 from gh_interfaces import msg
 
 

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -87,28 +86,6 @@ class GraphNode(Node):  # type: ignore[misc]
         values = [KeyValue(key=key, value=f"{value:.4g}") for key, value in self.measurements().items()]
         status = DiagnosticStatus(level=level, name=self.get_name(), message=problem or "ok", values=values)
         self._diagnostics.publish(DiagnosticArray(header=header(self.now(), ""), status=[status]))
-
-
-class Mailbox:
-    """A subscription that is polled. Waking the executor costs far more than taking a message does."""
-
-    def __init__(self, node: Node, kind: type, topic: str, depth: int = 1) -> None:
-        group = MutuallyExclusiveCallbackGroup()
-        qos = QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
-        self._node, self._kind, self._depth = node, kind, depth
-        self._subscription = node.create_subscription(kind, topic, lambda _: None, qos, callback_group=group)
-        group.beginning_execution(self._subscription)  # The executor leaves a busy group out of its wait set.
-
-    def take(self) -> list[Any]:
-        """The newest `depth` messages since the last call, oldest first."""
-        messages: list[Any] = []
-        with self._subscription.handle:
-            while len(messages) < self._depth and (taken := self._subscription.handle.take_message(self._kind, False)):
-                messages.append(taken[0])
-        return messages
-
-    def close(self) -> None:
-        self._node.destroy_subscription(self._subscription)
 
 
 def run_node(create: Callable[[], GraphNode]) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from gh_core.clock import nanoseconds
+from gh_core.clock import REPLAY_RATES, nanoseconds
 from gh_core.errors import GhostHandsError
 from gh_data.bag.reader import Bag
 from gh_data.bag.records import Record
 
-MIN_RATE, MAX_RATE = 0.01, 100.0
+MIN_RATE, MAX_RATE = REPLAY_RATES
 
 
 class Playback:

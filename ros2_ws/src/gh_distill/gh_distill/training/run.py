@@ -83,8 +83,9 @@ class _Run:
         self._train(FINDER, 0, config.finder_steps)
         self._train(LANDMARKER, config.finder_steps, config.steps)
         results = _figures(self._model, self._validation)
-        if "sigma_scale" in results:  # Validation is narrower than the world, so it may only widen the deviations.
-            self._model.sigma_scale.clamp_(min=results["sigma_scale"])
+        if "sigma_scale" in results:  # One person's room is easier than the world, so adapting may only widen them.
+            least = 0.0 if config.start == SCRATCH else float(self._model.sigma_scale)
+            self._model.sigma_scale.fill_(max(least, results["sigma_scale"]))
         self._save([], self._record.steps, results)
         return self._record
 

@@ -1,10 +1,10 @@
 """Runs a demonstration's pieces in a new layout, in physics, with noise and moved objects."""
 
-import contextlib
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 from gh_core.clock import POLICY_RATE
 from gh_core.episodes import Demonstration
@@ -13,6 +13,7 @@ from gh_core.robot import Robot
 from gh_core.state import Command, Failure, Observation, Source
 from gh_core.tasks import Task
 from gh_data.episode import Provenance
+from gh_data.parcels import Parcel, pack, scratch_writer
 from gh_data.writer import EpisodeWriter
 from gh_lab.environment import GhostHandsEnv
 from gh_lab.learning.cutting import Lesson
@@ -31,6 +32,12 @@ RESTING_FRAMES = 6
 """Kept of the wait for things to come to rest."""
 
 
+class Multiplied(NamedTuple):
+    episode: Demonstration
+    """Named after the demonstration that it came from."""
+    bag: Parcel | None
+
+
 @dataclass(frozen=True)
 class MultiplyJob:
     """The layout's seed picks the demonstration, and whether the layout is wide or something moves in it."""
@@ -38,26 +45,19 @@ class MultiplyJob:
     task: Task
     robot: Robot
     lessons: Sequence[Lesson]
-    bags: Path | None = None
+    bags: bool = False
 
-    def __call__(self, seed: int) -> Demonstration | None:
-        """Named after the demonstration that it came from. None unless it succeeded."""
+    def __call__(self, seed: int) -> Multiplied | None:
+        """None unless it succeeded."""
         turn, suite = divmod(seed, len(Suite))
         lesson = self.lessons[turn % len(self.lessons)]
         environment = shared_environment(self.task, self.robot, "camera", list(Suite)[suite])
-        with contextlib.ExitStack() as stack:
-            writer = None
-            if self.bags:
-                provenance = Provenance("multiplied", {"moved_objects": True}, lesson.name)
-                writer = EpisodeWriter(self.bags, self.robot, self.task, provenance, images=False)
-                stack.callback(writer.close)
-            frames = self._run(environment, lesson, seed, writer)
-            if writer:
-                (writer.keep if frames else writer.discard)()
-        if not frames:
-            return None
-        observations, actions = zip(*frames, strict=True)
-        return Demonstration(lesson.name, seed, observations, actions)
+        provenance = Provenance("multiplied", {"moved_objects": True}, lesson.name)
+        with scratch_writer(self.robot, self.task, provenance, images=False) if self.bags else nullcontext() as writer:
+            if not (frames := self._run(environment, lesson, seed, writer)):
+                return None
+            observations, actions = zip(*frames, strict=True)
+            return Multiplied(Demonstration(lesson.name, seed, observations, actions), pack(writer) if writer else None)
 
     def _run(
         self, environment: GhostHandsEnv, lesson: Lesson, seed: int, writer: EpisodeWriter | None

@@ -4,7 +4,6 @@ import json
 import math
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,10 +47,10 @@ class Learning:
     steps: int | None = None
     bags: Path | None = None
 
-    def run(self, out: Path, workers: int | None, progress: Progress) -> dict[str, Any]:
+    def run(self, out: Path, pool: Workers, progress: Progress) -> dict[str, Any]:
         """`out` appears whole or not at all. Returns what it holds in `REPORT`."""
         material = self.material
-        with whole_folder(out) as draft, closing(Workers(workers)) as pool:
+        with whole_folder(out) as draft:
             multiplied = self._multiply(pool, progress)
             self._train(multiplied or material.demonstrations, progress).write_into(draft)
             evaluation = Evaluation(material.task, material.robot, [str(draft)], self.suites, ["camera"], self.episodes)
@@ -75,11 +74,13 @@ class Learning:
         if not self.tries:
             return []
         material = self.material
-        job = MultiplyJob(material.task, material.robot, agree_on_heights(material.lessons), self.bags)
+        job = MultiplyJob(material.task, material.robot, agree_on_heights(material.lessons), bool(self.bags))
         made = []
         with progress("Multiplying", self.tries) as advance:
-            for tried, episode in enumerate(pool.map(job, seeds.MULTIPLYING[: self.tries]), start=1):
-                made += [episode] if episode else []
+            for tried, result in enumerate(pool.map(job, seeds.MULTIPLYING[: self.tries]), start=1):
+                made += [result.episode] if result else []
+                if result and result.bag and self.bags:
+                    result.bag.deliver(self.bags.expanduser())
                 advance()
                 if tried == min(TRIAL_RUN, self.tries) and len(made) < MIN_YIELD * tried:
                     raise GhostHandsError(
@@ -103,7 +104,7 @@ class Learning:
             "multiplied": len(episodes) * bool(self.tries),
             "moved_objects": bool(self.tries),
         }
-        data = TrainingSet(material.task, material.robot.name, tuple(examples), tuple(validation), provenance)
+        data = TrainingSet(material.task, tuple(examples), tuple(validation), provenance)
         with progress("Training", training.ROUNDS) as advance:
             checkpoint = training.train(data, Model.TACTILE, self.seed, self.steps, advance)
         return checkpoint.having_seen(one.seed for one in material.demonstrations if one.seed is not None)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from gh_control.motor_model import MOTOR_MODEL, Experience, SavedExperience
@@ -48,9 +47,9 @@ class Practice:
         wall = record.wall_seconds + (0 if record.exam else time.monotonic() - self._since)
         return Standing(record.statuses(), record.episodes + len(reports), simulated, simulated / wall, self._plots)
 
-    def run(self, workers: int | None, announce: Callable[[Record], object], window: Window | None = None) -> None:
-        """`announce` hears of each finished step."""
-        with locked(self._folder), closing(Workers(workers, window.install if window else None)) as pool:
+    def run(self, pool: Workers, announce: Callable[[Record], object], window: Window | None = None) -> None:
+        """`announce` hears of each finished step. The workers must have the `window` installed."""
+        with locked(self._folder):
 
             def try_all(attempts: Sequence[Attempt]) -> list[Report]:
                 for report in pool.map(AttemptJob(self._robot), attempts):

@@ -11,7 +11,8 @@ from std_msgs.msg import String
 
 from gh_core import topics
 from gh_core.errors import GhostHandsError
-from gh_core.ros.node import RELIABLE, GraphNode, Mailbox
+from gh_core.ros.mailbox import Mailbox
+from gh_core.ros.node import RELIABLE, GraphNode
 from gh_core.state import Source
 from gh_interfaces.msg import ToolCommand
 

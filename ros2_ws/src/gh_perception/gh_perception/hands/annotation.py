@@ -20,7 +20,7 @@ WHITE, OPEN, CLOSED = (255, 255, 255), (60, 220, 160), (255, 110, 40)
 def annotate(picture: Picture, hand: Hand | None, status: TeleopStatus, pose: Pose) -> Picture:
     drawn, scale = picture.copy(), picture.shape[1] / 1280
     if hand is not None:
-        _draw_hand(drawn, hand, CLOSED if status.closed else OPEN, max(1, round(3 * scale)))
+        draw_hand(drawn, hand, CLOSED if status.closed else OPEN, max(1, round(3 * scale)))
     x, y, z = (1000 * value for value in pose[:3])
     lines = (
         f"{status.state.value}, gripper {'closed' if status.closed else 'open'}",
@@ -34,7 +34,7 @@ def annotate(picture: Picture, hand: Hand | None, status: TeleopStatus, pose: Po
     return drawn
 
 
-def _draw_hand(picture: Picture, hand: Hand, colour: tuple[int, int, int], width: int) -> None:
+def draw_hand(picture: Picture, hand: Hand, colour: tuple[int, int, int], width: int) -> None:
     points = {i: (round(x), round(y)) for i, (x, y, _) in enumerate(hand.pixels.tolist()) if math.isfinite(x + y)}
     for start, end in BONES:
         if start in points and end in points:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from gh_bringup.verbs.tracker.shared import OpenOption, PagePortOption, home, needing_extra
+from gh_bringup.extras import needing_extra
+from gh_bringup.verbs.tracker.shared import OpenOption, PagePortOption, home
 from gh_core.errors import GhostHandsError
 
 
@@ -22,7 +23,7 @@ def dashboard(
     from gh_distill.data.store import Store
     from gh_distill.web.launcher import Launcher
 
-    with needing_extra():
+    with needing_extra("tracker"):
         from gh_distill.web.dashboard import dashboard_app
         from gh_distill.web.serving import serve
 

@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
+from gh_bringup.extras import needing_extra
 from gh_bringup.options import JsonOption
 from gh_bringup.output import print_json
-from gh_bringup.verbs.tracker.shared import WEIGHTS, home, needing_extra
+from gh_bringup.verbs.tracker.shared import WEIGHTS, home
 from gh_core.errors import GhostHandsError
 from gh_distill.training.defaults import SHIPPED
 
@@ -30,7 +31,7 @@ def export(
     model = load_model(source)
     files = {WEIGHTS_NAME: encode_weights(model)}
     if onnx:
-        with needing_extra():
+        with needing_extra("tracker"):
             from gh_distill.model.onnx_file import onnx_files
         files |= onnx_files(model)
     with whole_folder(out) as draft:

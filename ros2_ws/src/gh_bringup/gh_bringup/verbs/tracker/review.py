@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+from gh_bringup.extras import needing_extra
 from gh_bringup.output import progress
-from gh_bringup.verbs.tracker.shared import WEIGHTS, OpenOption, PagePortOption, home, needing_extra
+from gh_bringup.verbs.tracker.shared import WEIGHTS, OpenOption, PagePortOption, home
 from gh_distill.training.defaults import SHIPPED
 
 
@@ -25,7 +26,7 @@ def review(
     if opened.damaged or opened.edits.unreadable:
         print(f"Left out as damaged: {opened.damaged} samples, {opened.edits.unreadable} edits.", file=sys.stderr)
     with locked(store), listen(LOOPBACK, port) as listening:
-        with needing_extra():
+        with needing_extra("tracker"):
             from gh_distill.web.review import review_app
             from gh_distill.web.serving import serve
         from gh_distill.review.order import Ranking

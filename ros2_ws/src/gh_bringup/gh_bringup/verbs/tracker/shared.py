@@ -38,14 +38,6 @@ SeedOption = Annotated[int, typer.Option("--seed", metavar="S", min=0, max=2**31
 
 
 @contextmanager
-def needing_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise GhostHandsError(f"This needs {error.name}. Install GhostHands with its `tracker` extra.") from error
-
-
-@contextmanager
 def teacher_unless(empty: bool, own_model: str, stills: bool) -> Iterator["Tracker | None"]:
     from gh_perception.hands.model_store import hand_model
     from gh_perception.hands.tracker import MediaPipeTracker

@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
+from gh_bringup.extras import needing_extra
 from gh_bringup.options import JsonOption
 from gh_bringup.output import print_json, progress
-from gh_bringup.verbs.tracker.shared import BatchOption, LowMemoryOption, SeedOption, StartOption, home, needing_extra
+from gh_bringup.verbs.tracker.shared import BatchOption, LowMemoryOption, SeedOption, StartOption, home
 from gh_core.errors import GhostHandsError
 from gh_distill.training import defaults
 
@@ -26,7 +27,7 @@ def sweep(
 
     options = {"steps": steps, "finder_steps": 0, "batch": batch, "low_memory": low_memory, "seed": seed}
     base = config_for(stores, start, options)
-    with needing_extra():
+    with needing_extra("tracker"):
         from gh_distill.training import sweep as search
 
     with progress("Sweeping", trials * steps) as advance:

@@ -1,0 +1,70 @@
+"""How soon `--help` and the graph answer, and the graph's memory over half an hour. Needs a quiet machine.
+
+python benchmarks/footprint.py [--minutes N] [--camera VIDEO]
+
+All that time it tracks a hand, drives the arm and records, with the console open.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from _commands import teleop
+from _footage import CLIPS
+from _page import console_page
+from _usage import command_of, cpu_seconds, descendants, megabytes
+
+from gh_lab.tables import markdown_table
+
+SETTLING = 60.0
+
+
+def seconds_to_run(*command: str | Path) -> float:
+    began = time.monotonic()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.monotonic() - began
+
+
+def seconds_to_ready(camera: object) -> float:
+    began = time.monotonic()
+    with teleop("--camera", camera):
+        return time.monotonic() - began
+
+
+def soak(camera: object, duration: float) -> None:
+    with teleop("--camera", camera, "--record") as command, console_page("?fixedDpr=0.2"):
+        pids = {re.findall(r"gh_[\w.]+", command_of(pid))[0]: pid for pid in (command, *descendants(command))}
+        time.sleep(SETTLING)
+        first = {name: (cpu_seconds(pid), megabytes(pid)) for name, pid in pids.items()}
+        time.sleep(duration)
+        rows = {
+            name: (100 * (cpu_seconds(pid) - first[name][0]) / duration, first[name][1], megabytes(pid), shared)
+            for name, pid in pids.items()
+            for shared in [megabytes(pid, "Pss")]
+        }
+    _, before, after, _ = rows["all"] = tuple(map(sum, zip(*rows.values(), strict=True)))
+    heading = "Process", "% of a core", "Resident after a minute, MB", "At the end", "With shared pages counted once"
+    print(markdown_table(heading, [[name, *(f"{value:.0f}" for value in row)] for name, row in rows.items()]))
+    print(f"It grew by {after / before - 1:.1%} in {duration / 60:g} minutes.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--camera", default=CLIPS / "palm_to_camera/hand.mp4")
+    options = parser.parse_args()
+    commands = (Path(sys.executable).with_name("ghosthands"), "--help"), (sys.executable, "-c", "pass")
+    helped, bare = (median(seconds_to_run(*command) for _ in range(11)) for command in commands)
+    print(f"--help answers in {helped:.2f} s, of which {bare:.2f} s is Python starting.")
+    for camera in ("none", options.camera):
+        times = ", ".join(f"{seconds_to_ready(camera):.1f}" for _ in range(3))
+        print(f"With the camera {Path(camera).name}, the graph is ready after {times} s.", flush=True)
+    soak(options.camera, 60 * options.minutes)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,10 @@
+"""Only the hand tracker, for a graph that has remote_hand:=true. `--show-args` lists the arguments."""
+
+from launch import LaunchDescription
+
+from gh_bringup.graphs import CAMERA
+from gh_bringup.launching import launch_description
+
+
+def generate_launch_description() -> LaunchDescription:
+    return launch_description(CAMERA)

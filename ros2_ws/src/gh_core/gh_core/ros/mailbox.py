@@ -1,0 +1,40 @@
+"""Subscriptions that are polled. Waking the executor costs far more than taking a message does."""
+
+from itertools import islice
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+
+class _Hidden(ReentrantCallbackGroup):  # type: ignore[misc]
+    """The executor leaves these out of its wait set."""
+
+    def can_execute(self, entity: object) -> bool:
+        return False
+
+
+class Mailbox:
+    def __init__(self, node: Node, kind: type, topic: str, depth: int = 1, *, reliable: bool = False) -> None:
+        reliability = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+        qos = QoSProfile(depth=depth, reliability=reliability)
+        self._node, self._kind, self._depth = node, kind, depth
+        self._subscription = node.create_subscription(kind, topic, lambda _: None, qos, callback_group=_Hidden())
+
+    def take(self) -> list[Any]:
+        """The newest `depth` messages since the last call, oldest first."""
+        return [message for message, _ in self._take(raw=False)]
+
+    def take_serialised(self) -> list[tuple[bytes, dict[str, Any]]]:
+        """The same, each with what the middleware knows of it."""
+        return self._take(raw=True)
+
+    def _take(self, *, raw: bool) -> list[Any]:
+        with self._subscription.handle:
+            return list(
+                islice(iter(lambda: self._subscription.handle.take_message(self._kind, raw), None), self._depth)
+            )
+
+    def close(self) -> None:
+        self._node.destroy_subscription(self._subscription)
