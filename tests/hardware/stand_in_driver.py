@@ -26,7 +26,7 @@ from gh_control.kinematics import Kinematics
 from gh_core.poses import make_transform
 from gh_core.robot import load_robot
 from gh_core.ros.images import intrinsics_to_message
-from gh_core.ros.node import Mailbox
+from gh_core.ros.mailbox import Mailbox
 from gh_core.tasks import load_task
 from gh_sim.layouts import draw_layout
 from gh_sim.pacer import Pacer

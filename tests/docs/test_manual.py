@@ -1,0 +1,103 @@
+"""Runs each page's `ghosthands` commands and Python examples, in order, as they are written.
+
+Flags are added to cut long work short, and synthetic demonstrations or a video stand in for a person.
+"""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gh_policy.checkpoint import SHIPPED
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "ros2_ws/src/gh_tinytrack/model/README.md"]
+
+SHORTER = {
+    "teleop": "--duration 0.1 --no-browser --port {port}",
+    "camera": "--duration 0.1",
+    "run": "--episodes 1 --no-browser --port {port}",
+    "demos": "--count 2 --workers 1 --no-images",
+    "learn": "--multiply 3 --steps 40 --episodes 1 --workers 1",
+    "evaluate": "--episodes 1 --first-seed 20003 --suite held-out --workers 1",
+    "practice": "--no-browser --port {port} --workers 1",
+    "tracker collect": "--duration 0.5",
+    "tracker train": "--steps 2 --finder-steps 2 --batch 4",
+    "tracker sweep": "--trials 1 --steps 1 --batch 4",
+    "tracker export": "--no-onnx",
+}
+ELSEWHERE = {
+    r"my_arm\.yaml|bags/real": "tests/hardware, against the stand-in's drivers",
+    r"--subnet|--ray|--host": "tests/two_hosts and tests/gh_console, where no packet can leave",
+    r"tracker (review|dashboard)": "tests/gh_distill, with a browser",
+    r"correct |replay .*--loop": "tests/gh_lab and tests/gh_data, with someone to end them",
+    r"run out/(policy|mine|shelve)": "a policy of 40 steps would use its whole time limit; `evaluate` loads it instead",
+    r"STILLS|RIG|out/(stills|rendered|recipe)": "the model card's recipe, which takes hours",
+}
+"""These are only parsed here."""
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("ghosthands ")]
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """What the pages tell the reader to have."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "bags/examples", "bags/examples")
+    Path("shelve.yaml").write_text(blocks(ROOT / "docs/tasks.md", "yaml")[0])
+    for name in ("out/a", "out/b"):
+        shutil.copytree(SHIPPED, name)
+
+
+@pytest.mark.patient
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: f"{page.parent.name}/{page.name}")
+def test_a_pages_commands_work(page, home, ghosthands, ros_domain, free_port, request):
+    def run(*words):
+        shorter = SHORTER.get(" ".join(words[:2])) or SHORTER.get(words[0], "")
+        result = ghosthands(*words, *shorter.format(port=free_port).split())
+        assert result.returncode == 0, f"{shlex.join(map(str, words))}\n{result.stderr}"
+
+    videos = iter(("scale_1.mp4", "rotation_1.mp4", "translation_1.mp4"))
+    for words in commands(page):
+        line = " ".join(words)
+        task = words[words.index("--task") :][:2] if "--task" in words else []
+        if any(re.search(pattern, line) for pattern in ELSEWHERE):
+            run(*words, "--help")
+            if words[0] == "run" and "my_arm" not in line:
+                run("evaluate", words[1], *task)
+            continue
+        if line.startswith("tracker collect 0") or "clip.mp4" in words:
+            clips = request.getfixturevalue("shared_data") / "hands/clips/ti1k"
+            words = [str(clips / next(videos)) if word in ("0", "clip.mp4") else word for word in words]  # noqa: PLW2901
+        if words[0] == "practice":
+            request.getfixturevalue("all_but_the_exam")(Path(words[words.index("--out") + 1]))
+        run(*words, *["--camera", "none"] * (words[0] == "teleop"))
+        if words[0] == "teleop" and "--bags" in words:
+            run("demos", "--style", "human", "--out", words[words.index("--bags") + 1], *task)
+
+
+def test_the_python_examples_work(home, ghosthands):
+    policy, environment = blocks(ROOT / "docs/policies.md", "python")
+    Path("hover_example.py").write_text(policy)
+    assert ghosthands("evaluate", "hover_example:Hover", *SHORTER["evaluate"].split()).returncode == 0
+    subprocess.run([sys.executable, "-P", "-c", environment], check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
+        assert not anchor or anchor in {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
