@@ -5,7 +5,7 @@ import numpy as np
 from gh_core.poses import Array
 from gh_distill.synthetic.rig import FIST, OPEN, PINCH, HandRig
 
-THUMB_LOW, THUMB_HIGH = np.array([-0.3, -0.15, -0.35, -0.55, -0.9]), np.array([0.9, 1.1, 1.1, 0.75, 0.3])
+THUMB_LOW, THUMB_HIGH = np.array([-0.45, -0.25, -0.5, -0.7, -0.9]), np.array([0.9, 1.1, 1.1, 0.85, 0.4])
 SPREADS = np.array([[-0.1, 0.3], [-0.08, 0.08], [-0.2, 0.14], [-0.45, 0.15]])
 """For each finger, side by side and fanned out."""
 TOUCHING = 0.014
@@ -20,12 +20,12 @@ class Shapes:
 
     def draw(self) -> Array:
         kinds = (self._loose, self._sign, self._pinch, self._caliper, self._driving)
-        angles = kinds[self._rng.choice(len(kinds), p=(0.2, 0.2, 0.35, 0.1, 0.15))]()
+        angles = kinds[self._rng.choice(len(kinds), p=(0.18, 0.2, 0.36, 0.18, 0.08))]()
         return angles + self._rng.normal(0, 0.025, angles.shape)
 
     def _fingers(self, curls: Array) -> Array:
         rng, angles = self._rng, np.zeros((5, 5))
-        angles[0] = np.clip(rng.normal((0.1, 0.15, 0.1, 0.0, -0.1), 0.27), THUMB_LOW, THUMB_HIGH)
+        angles[0] = np.clip(rng.normal((0.08, 0.12, 0.08, 0.0, -0.1), 0.31), THUMB_LOW, THUMB_HIGH)
         flat = rng.normal(0, 0.9) * curls * (1 - curls)  # Bent at the knuckle, or clawed.
         angles[1:, :3] = np.outer(curls, FIST[1, :3] + 0.1) + np.outer(flat, (1.0, -1.0, -0.6)) - (0.15, 0.05, 0.05)
         fan = np.clip(rng.uniform(0, 1) + rng.normal(0, 0.2, 4), 0, 1)
@@ -47,7 +47,7 @@ class Shapes:
 
     def _caliper(self) -> Array:
         """Thumb and index finger measure something, and the rest are curled."""
-        return self._fingers(np.array([self._rng.uniform(0, 0.55), *(self._rng.uniform(0.55, 1) * np.ones(3))]))
+        return self._fingers(np.array([0.55 * self._rng.random() ** 1.5, *[self._rng.uniform(0.25, 1)] * 3]))
 
     def _driving(self) -> Array:
         pinch, fist = np.clip(self._rng.uniform((-0.6, -2.0), (1.6, 1.8)), 0, 1)
@@ -57,7 +57,7 @@ class Shapes:
         """On the way to a pinch, or there. Solving for one is slow, so they are reused."""
         rng = self._rng
         if (key := int(rng.integers(PINCHES))) not in self._pinches:
-            self._pinches[key] = self._solve_pinch(int(rng.choice([1, 1, 1, 1, 2, 3, 4])))
+            self._pinches[key] = self._solve_pinch(int(rng.choice(4, p=(0.64, 0.14, 0.11, 0.11))) + 1)
         finger, solved = self._pinches[key]
         rest = rng.uniform(0, 1) ** 3 if finger == 1 else rng.uniform(0, 0.15)
         dragged = rng.uniform(0, 0.3) * (np.abs(np.arange(1, 5) - finger) == 1)
@@ -68,11 +68,13 @@ class Shapes:
 
     def _solve_pinch(self, finger: int) -> tuple[int, Array]:
         angles = OPEN.copy()
-        angles[0] = PINCH[0] + self._rng.normal(0, 0.15, 5)
-        angles[finger, :3] = self._rng.uniform((0.55, 0.45, 0.1), (1.2, 1.3, 0.75))
+        ring = self._rng.random()  # From a beak, with both straight, to a ring.
+        angles[0] = PINCH[0] * (1, 2 * ring, 2 * ring, 1, 1) + self._rng.normal(0, 0.15, 5)
+        angles[finger, :3] = np.array([1.1, 0.1, 0.0]) + ring * np.array([-0.35, 1.15, 0.7])
+        angles[finger, :4] += self._rng.normal((0, 0, 0, 0.08 * (finger == 1)), 0.12)
         for _ in range(8):
             gap = self._gap(angles, finger)
-            nudges = np.eye(25).reshape(25, 5, 5)[[0, 1, 2, 3, 4, 5 * finger, 5 * finger + 1]]
+            nudges = np.eye(25).reshape(25, 5, 5)[[0, 1, 2, 3, 4, 5 * finger]]
             slopes = np.array([self._gap(angles + 0.01 * nudge, finger) - gap for nudge in nudges]) / 0.01
             excess = gap * (1 - TOUCHING / np.linalg.norm(gap))
             angles -= np.tensordot(slopes @ np.linalg.solve(slopes.T @ slopes + 4e-4 * np.eye(3), excess), nudges, 1)

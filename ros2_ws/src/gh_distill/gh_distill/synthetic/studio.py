@@ -23,6 +23,7 @@ SIZE = 208
 NEAR, FAR = (125, 150), (50, 90)
 """The side of the hand's region, pixels. A far hand shows more of its arm."""
 PALM_TO_CAMERA = np.array([[0, 0, -1], [0, 1, 0], [1, 0, 0]])
+THUMB_SIDE_OF_BACK = 2.6
 BACKDROPS = 64
 DEPTH = 0.7
 """MediaPipe under-reads depth by about this much, and the labels follow it."""
@@ -58,10 +59,12 @@ class Studio:
         return picture, np.asarray(np.minimum(matte, soft), np.uint8), label_of(points, Origin.RENDERER)
 
     def _attitude(self) -> Array:
-        """Mostly the palm to the camera, as for driving; else the back, or anything."""
+        """Mostly the palm to the camera, as for driving; else the back, as its owner sees it, or anything."""
         rng, view = self._rng, self._rng.random()
-        if view < 0.62:
-            pitch, roll = rng.normal(0, 0.3), rng.normal(0, 0.42) + math.pi * (view > 0.45)
+        if view < 0.42:
+            pitch, roll = rng.normal(0, 0.3), rng.normal(0, 0.42)
+        elif view < 0.7:
+            pitch, roll = rng.normal(0, 0.4), rng.normal(THUMB_SIDE_OF_BACK, 0.6)
         else:
             pitch, roll = np.clip(rng.normal(0, 0.55), -1.1, 1.1), rng.uniform(0, math.tau)
         return np.asarray(euler2mat(roll, pitch, rng.normal(0, 0.5), "syxz") @ PALM_TO_CAMERA).T

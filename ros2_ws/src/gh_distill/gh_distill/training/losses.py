@@ -28,25 +28,29 @@ def _flag_loss(logits: Tensor, wanted: Tensor) -> Tensor:
 
 
 def sample_losses(found: Landmarks, crops: Tile) -> Tensor:
-    """How unlikely the model finds each sample's label."""
-    weights = crops.points[..., 0].isfinite() * IMPORTANCE.to(crops.points.device)
-    placing = (_negative_log_likelihoods(found, crops.points).sum(dim=-1) * weights).sum(dim=1)
+    """How unlikely the model finds each sample's label. Half is its worse fingertip, which a mean would hide."""
+    known, each = crops.points[..., 0].isfinite(), _negative_log_likelihoods(found, crops.points).sum(dim=-1)
+    weights = known * IMPORTANCE.to(crops.points.device)
+    mean = (each * weights).sum(dim=1) / weights.sum(dim=1).clamp(min=1e-6)
+    worse_tip = torch.where(known, each, mean[:, None])[:, TIPS].amax(dim=1)
     flags = _flag_loss(found.pinch, crops.pinched) + functional.softplus(-found.presence)
-    return placing / weights.sum(dim=1).clamp(min=1e-6) + flags / 2
+    return (mean + worse_tip + flags) / 2
 
 
 def landmark_loss(found: Landmarks, crops: Tile, absent: Tensor) -> Tensor:
     points = crops.points.masked_fill(absent[:, None, None], torch.nan)
     known = points.isfinite() * IMPORTANCE.to(points.device)[:, None]
     # Weighing each term by its own sigma keeps hard points from being given up on (Seitzer et al., ICLR 2022).
-    placing = _negative_log_likelihoods(found, points) * found.variances.detach().sqrt() * known[..., :2]
+    plain = _negative_log_likelihoods(found, points) * known[..., :2]
+    placing = 6 * (plain * found.variances.detach().sqrt()).sum()
+    placing += (plain.sum() - placing).detach()  # The gradient stays. The weighed value would rise as sigmas shrink.
     depth = (found.points - points.nan_to_num())[..., 2].abs() * known[..., 2]
     # Telling the cells which of them should vote speeds up the start.
     axis = cell_centres(1, CELLS, points.device)[0]
     x, y = (-((axis - (points[..., :2, None].nan_to_num() + 1) * CELLS / 2) ** 2) / 0.8).softmax(dim=-1).unbind(dim=2)
     voting = -((y[..., None] * x[..., None, :]).flatten(2) * found.log_votes).sum(dim=-1) * known[..., 0]
     flags = _flag_loss(found.presence, (~absent).float()) + _flag_loss(found.pinch, crops.pinched) * ~absent
-    return (6 * placing.sum() + 2 * depth.sum() + 0.5 * voting.sum() + 0.4 * flags.sum()) / len(points)
+    return (placing + 2 * depth.sum() + 0.5 * voting.sum() + 0.4 * flags.sum()) / len(points)
 
 
 def finder_loss(found: Candidates, crops: Tile, absent: Tensor) -> Tensor:

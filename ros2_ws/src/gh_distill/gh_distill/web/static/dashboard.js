@@ -34,7 +34,7 @@ function addRow(name) {
 
 function describe({ name, state, error, step, steps, rate, config, before, results, seconds }) {
   if (error) return [name, error];
-  const change = (key) => `${percent(before[key])} → ${percent(results[key])}`;
+  const change = (key) => (key in before ? `${percent(before[key])} → ` : "") + percent(results[key]);
   const settings = [rate, config.weight_decay, config.augmentation, config.real_share].map(short);
   return [name, state, `${step} of ${steps}`, ...settings, change("tip_error"), change("found"), Math.round(seconds)];
 }
