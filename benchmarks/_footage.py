@@ -3,10 +3,11 @@
 import sys
 from contextlib import closing
 from pathlib import Path
+from typing import cast
 
 import cv2
 
-from gh_perception.hands.frames import Frame
+from gh_perception.hands.frames import Frame, Picture
 from gh_perception.hands.video import Video
 
 HANDS = Path(__file__).resolve().parents[2] / "shared/data/hands"
@@ -26,8 +27,8 @@ def is_held_out(clip: Path) -> bool:
 def frames_at_480(clip: Path) -> list[Frame]:
     """Whole frames, scaled to 480 rows, so that a pixel is as large as at 640x480."""
     with closing(Video(clip)) as video:
-        return [
-            Frame(frame.stamp, cv2.resize(frame.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-            for frame in video
-            for scale in [480 / len(frame.picture)]
-        ]
+        return [resized(frame, round(frame.picture.shape[1] * 480 / len(frame.picture))) for frame in video]
+
+
+def resized(frame: Frame, width: int) -> Frame:
+    return Frame(frame.stamp, cast(Picture, cv2.resize(frame.picture, (width, 480), interpolation=cv2.INTER_AREA)))

@@ -41,7 +41,7 @@ def read_with_rosbags(bags: list[Path]) -> float:
 
 def convert(bags: Path, out: Path) -> resource.struct_rusage:
     """Of the whole command, imports included."""
-    command = [sys.executable, "-m", "gh_bringup", "convert", bags, "--out", out]
+    command = [sys.executable, "-m", "gh_bringup", "convert", str(bags), "--out", str(out)]
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=sys.stderr).pid, 0)
     if status:
         raise RuntimeError("convert failed")

@@ -46,7 +46,8 @@ def soak(camera: object, duration: float) -> None:
             for name, pid in pids.items()
             for shared in [megabytes(pid, "Pss")]
         }
-    _, before, after, _ = rows["all"] = tuple(map(sum, zip(*rows.values(), strict=True)))
+    cpu, before, after, shared = map(sum, zip(*rows.values(), strict=True))
+    rows["all"] = cpu, before, after, shared
     heading = "Process", "% of a core", "Resident after a minute, MB", "At the end", "With shared pages counted once"
     print(markdown_table(heading, [[name, *(f"{value:.0f}" for value in row)] for name, row in rows.items()]))
     print(f"It grew by {after / before - 1:.1%} in {duration / 60:g} minutes.")

@@ -67,7 +67,9 @@ def drops(frames: list[HandFrame], results: list[Result]) -> tuple[int, int]:
     parted = next((frame for frame, result in zip(frames, results, strict=True) if result.command), None)
     cuts = [number for number, result in enumerate(results) if result.closed]
     period, dropped = frames[1].stamp - frames[0].stamp, 0
-    for cut in cuts if parted else ():
+    if parted is None:
+        return 0, 0
+    for cut in cuts:
         tail = [parted.hand if step > 1 + cut % 10 else None for step in range(1, 40)]
         after = [
             HandFrame(frames[cut].stamp + step * period, parted.state, parted.width, parted.height, hand)

@@ -73,7 +73,7 @@ def run_graph(clip: Path, duration: float, bags: str) -> list[tuple[int, float]]
 
 def read_bag(bag: Path) -> tuple[list[int], dict[str, dict[int, float]]]:
     """Each tracked frame's capture stamp, and by topic the milliseconds until the first command that it led to."""
-    captures, delays = [], {topics.TELEOP_COMMAND: {}, topics.COMMAND: {}}
+    captures, delays = [], {topic: dict[int, float]() for topic in (topics.TELEOP_COMMAND, topics.COMMAND)}
     for record in Bag(bag).records():
         name = record.topic.name.lstrip("/")
         if name == topics.HAND_LANDMARKS:
@@ -89,7 +89,7 @@ def read_bag(bag: Path) -> tuple[list[int], dict[str, dict[int, float]]]:
 def filter_lag(speed: float) -> float:
     """Milliseconds behind a hand that moves steadily."""
     smooth, times = OneEuro(SMOOTHING, np.zeros(1)), np.arange(1, 120) / CONTROL_RATE
-    return 1000 * [t - smooth.update(np.array([speed * t]), 1 / CONTROL_RATE)[0] / speed for t in times][-1]
+    return 1000 * float([t - smooth.update(np.array([speed * t]), 1 / CONTROL_RATE)[0] / speed for t in times][-1])
 
 
 def spread(times: list[float]) -> str:

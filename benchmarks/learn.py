@@ -39,8 +39,10 @@ def demonstrate(case: Case, first_seed: int, bags: Path) -> None:
     if bags.exists():
         return
     if case.by_operator:
-        flags = ("--first-seed", first_seed, "--episodes", case.demonstrations, "--bags", bags)
-        subprocess.run([sys.executable, HERE / "hand_operator.py", *map(str, flags)], stdout=sys.stderr, check=True)
+        which = "--tracker=mediapipe", f"--first-seed={first_seed}", f"--episodes={case.demonstrations}"
+        subprocess.run(
+            [sys.executable, HERE / "hand_operator.py", *which, "--bags", bags], stdout=sys.stderr, check=True
+        )
         return
     made = 0
     while (wanted := case.demonstrations - made) > 0:  # Like a person, it records another after one that failed.

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 import onnxruntime
 import torch
-from _footage import CLIPS, clips_in, frames_at_480
+from _footage import CLIPS, clips_in, frames_at_480, resized
 
 from gh_distill.model.network import Network, standardised
 from gh_distill.model.onnx_file import to_onnx
@@ -81,7 +81,7 @@ def main() -> None:
         frames = frames_at_480(clip)
         time_frames(frames, with_hands)
         if clip.parent.name == "palm_to_camera":  # Its left third is wall and desk.
-            time_frames([Frame(f.stamp, cv2.resize(f.picture[:, :280], (640, 480))) for f in frames[:100]], without)
+            time_frames([resized(Frame(f.stamp, f.picture[:, :280]), 640) for f in frames[:100]], without)
     report(f"{len(with_hands['tiny'])} frames of footage", with_hands)
     if without:
         report("With no hand in view", without)

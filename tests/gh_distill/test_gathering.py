@@ -143,6 +143,7 @@ def test_rendered_labels_lie_on_the_rendered_hand(ghosthands, hands, tmp_path):
     [
         (["collect", "nothing.mp4"], "no such video"),
         (["collect", "--rate", "nan"], "--rate"),
+        (["collect", "250", "--empty"], "No camera at /dev/video250"),
         (["import", "nowhere"], "no such folder"),
         (["import", "."], "no pictures"),
         (["render", "."], "right.glb"),

@@ -90,7 +90,8 @@ def test_silent_sensors_hold_the_arm_and_a_crash_stops_it_for_good(operator, liv
     with pytest.raises(GhostHandsError, match="Resume first"):
         operator.reset()
     operator.arm()
-    until(lambda: driver_while_asking_for(shut.pose) and operator.tool.z > 0.1, "the way out")
+    # With the fingers kept shut: sliding them off the cube while pressed can jolt the arm into a second stop.
+    until(lambda: operator.request(shut) or operator.tool.z > 0.1, "the way out")
 
 
 def test_a_node_that_dies_during_a_carry_stops_the_arm_with_the_cube_held(operator, start):

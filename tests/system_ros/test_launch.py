@@ -63,3 +63,9 @@ def test_rviz_gets_the_robot_from_the_state_publisher(needs, launch, live, wait_
     process.wait_for_output("console, display. Ctrl-C")
     wait_until(lambda: live.probe.count_publishers("display/robot_description"), "the robot's description")
     assert "rviz2" in process.stdout
+
+
+def test_the_camera_runs_alone_with_the_small_tracker_that_colcon_built(launch):
+    process = launch("camera", camera="none", tracker="tiny", duration=1)
+    assert_ends_cleanly(process, process.wait())
+    assert "Ready: hand_tracker." in process.stdout

@@ -55,10 +55,10 @@ def read_landmarks(maps: Tensor) -> Landmarks:
     votes, offsets, depths, spreads, flags = flat.tensor_split([POINTS * n for n in (1, 3, 4, 6)], dim=1)
     log_votes = votes.log_softmax(dim=-1)
     weights = log_votes.exp()
-    guesses = cells[:, None] + REACH * offsets.unflatten(1, (2, POINTS))
+    guesses = cells[:, None] + REACH * offsets.view(len(maps), 2, POINTS, -1)
     places = (weights[:, None] * guesses).sum(dim=-1)
     disagreement = (weights[:, None] * (guesses - places[..., None]).square()).sum(dim=-1)
-    spread = (weights[:, None] * spreads.unflatten(1, (2, POINTS))).sum(dim=-1).clamp(max=4)
+    spread = (weights[:, None] * spreads.view(len(maps), 2, POINTS, -1)).sum(dim=-1).clamp(max=4)
     variances = disagreement + (USUAL_SIGMA * spread.exp()).square() + LEAST_SIGMA**2
     points = torch.cat([places, REACH * (weights * depths).sum(dim=-1)[:, None]], dim=1)
     presence, pinch = flags[:, :2].mean(dim=-1).unbind(dim=1)

@@ -11,11 +11,11 @@ from gh_distill.training.scoring import BATCH, losses_of
 
 
 class Ranking:
-    """Rendered labels are exact, so only real samples are listed."""
+    """Rendered labels are exact, so they are listed only if damaged."""
 
     def __init__(self, store: Store, model: Model) -> None:
         self._store, self._model = store, model
-        self.numbers = [number for number in store.numbers if not store.sample(number).synthetic]
+        self.numbers = [n for n in store.numbers if not (store.sample(n).synthetic and store.is_whole(n))]
         self._losses: dict[int, float] = {}
         if not self.numbers:
             raise GhostHandsError(f"{store.folder}: no real samples to review. Add some with `collect` or `import`.")

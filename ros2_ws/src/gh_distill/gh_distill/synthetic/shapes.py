@@ -68,7 +68,7 @@ class Shapes:
 
     def _solve_pinch(self, finger: int) -> tuple[int, Array]:
         angles = OPEN.copy()
-        ring = self._rng.random()  # From a beak, with both straight, to a ring.
+        ring = self._rng.random() ** 1.5  # From a beak, with both straight, to a ring.
         angles[0] = PINCH[0] * (1, 2 * ring, 2 * ring, 1, 1) + self._rng.normal(0, 0.15, 5)
         angles[finger, :3] = np.array([1.1, 0.1, 0.0]) + ring * np.array([-0.35, 1.15, 0.7])
         angles[finger, :4] += self._rng.normal((0, 0, 0, 0.08 * (finger == 1)), 0.12)

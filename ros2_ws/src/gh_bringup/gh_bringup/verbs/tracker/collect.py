@@ -2,7 +2,7 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -48,6 +48,7 @@ def collect(
             frames, total = live_frames(camera, duration or WEBCAM_SECONDS), 0
             recording = f"webcam {datetime.now().astimezone():%Y-%m-%d %H:%M:%S}"
         teacher = stack.enter_context(teacher_unless(empty, hand_model, stills=False))
+        frames = chain([next(frames)], frames)  # A camera that gives nothing leaves no empty store behind.
         writer = stack.enter_context(closing(StoreWriter(out)))
         with progress("Labelling", total or None) as advance:
             tally = collect_frames(frames, writer, teacher, recording, rate, advance)
