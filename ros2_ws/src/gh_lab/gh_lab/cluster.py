@@ -38,7 +38,7 @@ class RayWorkers:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         except (ConnectionError, RuntimeError, ValueError, RayError) as error:
             raise GhostHandsError(
-                f"Ray at {address}: {_first_line(error)} This machine must be one of the cluster's nodes."
+                f"Ray at {address}: {_first_line(error)} This machine must be a node, and have any token."
             ) from error
         self._count, self._run = count, ray.remote(max_retries=RETRIES)(_run).remote
         self._open = ExitStack()
