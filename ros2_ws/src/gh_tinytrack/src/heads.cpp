@@ -86,7 +86,8 @@ ghtt_hand read_landmarks(const Tensor& maps, const Region& view, float sigma_sca
   hand.presence = sigmoid(mean_of(maps, kFields * GHTT_POINTS));
   hand.pinch = sigmoid(mean_of(maps, kFields * GHTT_POINTS + 1));
   for (int i = 0; i < GHTT_POINTS; ++i) {
-    const auto [u, v, z, along_u, along_v] = vote_on(maps, i);
+    const auto [seen_u, v, z, along_u, along_v] = vote_on(maps, i);
+    const float u = view.mirrored ? -seen_u : seen_u;
     hand.points[i] = {view.x + half * (u * cos - v * sin), view.y + half * (u * sin + v * cos), half * z,
                       half * sigma_scale * std::sqrt(along_u * cos * cos + along_v * sin * sin),
                       half * sigma_scale * std::sqrt(along_u * sin * sin + along_v * cos * cos)};

@@ -8,6 +8,7 @@ namespace ghtt {
 struct Region {
   float x, y, side;  // Pixels.
   float angle;       // From the frame's up to the hand's, clockwise.
+  bool mirrored = false;
 };
 
 Region region_of(const ghtt_hand& hand);

@@ -85,9 +85,10 @@ void sample(const ghtt_frame& frame, const Region& region, Tensor& input) {
   const int width = input.shape.width, height = input.shape.height;
   const double step = static_cast<double>(region.side) / (width * kTaps);
   const double cos = step * std::cos(region.angle), sin = step * std::sin(region.angle);
-  const double left = (1 - width * kTaps) / 2.0, top = (1 - height * kTaps) / 2.0;
+  const double mirror = region.mirrored ? -1 : 1;
+  const double left = mirror * (1 - width * kTaps) / 2.0, top = (1 - height * kTaps) / 2.0;
   const Place origin = place_at(region.x + left * cos - top * sin, region.y + left * sin + top * cos);
-  const Place across = place_at(cos, sin), down = place_at(-sin, cos);
+  const Place across = place_at(mirror * cos, mirror * sin), down = place_at(-sin, cos);
   const Sampler sampler(frame, across, down);
   const int red = frame.layout == GHTT_RGB || frame.layout == GHTT_RGBA ? 0 : 2;
   std::int64_t sum = 0, squares = 0;

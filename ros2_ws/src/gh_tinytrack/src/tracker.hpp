@@ -25,7 +25,9 @@ class Tracker {
     Region region{};
   };
 
+  static Sighting judge(ghtt_hand hand, const ghtt_frame& frame);
   Sighting look(const ghtt_frame& frame, const Region& view);
+  Sighting look_again(const ghtt_frame& frame, const Sighting& first);
   Sighting settle(const ghtt_frame& frame, Region view, int looks);
   Sighting search(const ghtt_frame& frame);
 
