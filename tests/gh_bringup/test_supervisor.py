@@ -20,7 +20,9 @@ def direct(live, tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL], ids=lambda number: number.name)
 def test_nodes_close_however_the_supervisor_ends(direct, footprint, wait_until, tmp_path, number):
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may be running under nohup.
     supervisor = direct("worker")
+    signal.signal(signal.SIGHUP, inherited)
     supervisor.wait_for_output("Ready: worker.")
     graph = footprint(supervisor)
     assert len(graph.commands) == 1

@@ -137,6 +137,7 @@ def test_mutated_weights_trip_no_sanitizer(tmp_path):
     small.finder, small.landmarker = Network(resnet((8,) * 4, 6)), Network(resnet((8,) * 4, 134))
     small.finder.layers[-1].bias.data[0] = 5.0  # It sees a hand everywhere, so that every path runs.
     small.landmarker.layers[-1].bias.data.uniform_(-3, 3)[132] = 5.0
+    small.sigma_scale.fill_(0.3)  # Sure enough to follow, and doubtful enough to look again.
     (tmp_path / "small").write_bytes(encode_weights(small))
     build(Path(__file__).parent, tmp_path)
     for weights, count in ((shipped_weights(), 12), (tmp_path / "small", 300)):
