@@ -59,8 +59,11 @@ class HandTrackerNode(GraphNode):
         return "" if self._source is None else self._absence()
 
     def close(self) -> None:
+        """A download is not waited for. Tracking is, since a thread that is still in C++ at exit aborts the process."""
         self._closing.set()
-        self._worker.join(timeout=3.0)  # It may be in the middle of a download.
+        self._worker.join(timeout=3.0)
+        if self._tracker is not None:
+            self._worker.join(timeout=10.0)
 
     def _open(self, camera: Camera) -> FrameSource | None:
         if camera.kind is CameraKind.WEBCAM:

@@ -18,6 +18,9 @@ DECODE_AHEAD = nanoseconds(0.010)
 REWIND_PAUSE = nanoseconds(0.4)
 """Long enough for teleoperation to take the cut from last frame to first as a lost hand."""
 
+# A bad file gets our one line, not FFmpeg's too. OpenCV reads this once, when any video is first read or written.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
 
 class Video:
     def __init__(self, path: Path) -> None:
@@ -61,7 +64,6 @@ class Video:
         self._capture.release()
 
     def _open(self) -> cv2.VideoCapture:
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # A bad file gets our one line, not FFmpeg's too.
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         self.position = 0
         return cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
