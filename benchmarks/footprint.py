@@ -2,7 +2,8 @@
 
 python benchmarks/footprint.py [--minutes N] [--camera VIDEO]
 
-All that time it tracks a hand, drives the arm and records, with the console open.
+All that time it tracks a hand, drives the arm and records, with the console open. Growth is that of anonymous
+memory: the kernel may drop idle pages of libraries, which would hide a leak in the resident size.
 """
 
 import argparse
@@ -35,22 +36,25 @@ def seconds_to_ready(camera: object) -> float:
         return time.monotonic() - began
 
 
+def usage(pid: int) -> tuple[float, ...]:
+    return cpu_seconds(pid), *(megabytes(pid, kind) for kind in ("Rss", "Pss", "Anonymous"))
+
+
 def soak(camera: object, duration: float) -> None:
     with teleop("--camera", camera, "--record") as command, console_page("?fixedDpr=0.2"):
         pids = {re.findall(r"gh_[\w.]+", command_of(pid))[0]: pid for pid in (command, *descendants(command))}
         time.sleep(SETTLING)
-        first = {name: (cpu_seconds(pid), megabytes(pid)) for name, pid in pids.items()}
+        first = {name: usage(pid) for name, pid in pids.items()}
         time.sleep(duration)
         rows = {
-            name: (100 * (cpu_seconds(pid) - first[name][0]) / duration, first[name][1], megabytes(pid), shared)
+            name: (100 * (cpu_seconds(pid) - cpu) / duration, *memory, megabytes(pid, "Anonymous"))
             for name, pid in pids.items()
-            for shared in [megabytes(pid, "Pss")]
+            for cpu, *memory in [first[name]]
         }
-    cpu, before, after, shared = map(sum, zip(*rows.values(), strict=True))
-    rows["all"] = cpu, before, after, shared
-    heading = "Process", "% of a core", "Resident after a minute, MB", "At the end", "With shared pages counted once"
+    rows["all"] = *_, before, after = tuple(map(sum, zip(*rows.values(), strict=True)))
+    heading = "Process", "% of a core", "Resident, MB", "With shared pages counted once", "Its own", "At the end"
     print(markdown_table(heading, [[name, *(f"{value:.0f}" for value in row)] for name, row in rows.items()]))
-    print(f"It grew by {after / before - 1:.1%} in {duration / 60:g} minutes.")
+    print(f"Its own memory grew by {after / before - 1:.1%} in {duration / 60:g} minutes.")
 
 
 def main() -> None:
