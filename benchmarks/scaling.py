@@ -11,10 +11,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from _commands import ghosthands
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from gh_data.bag.reader import Bag
 
@@ -43,10 +45,19 @@ def workers(folder: Path) -> None:
         )
 
 
+def messages(bag: Path) -> Iterator[tuple[str, bytes]]:
+    """Each is encoded afresh, since Fast CDR leaves the padding between fields unset."""
+    store = get_typestore(Stores.EMPTY)
+    for topic, _, data in Bag(bag).records():
+        if topic.type not in store.fielddefs:
+            store.register(get_types_from_msg(topic.definition, topic.type))
+        yield topic.name, bytes(store.serialize_cdr(store.deserialize_cdr(data, topic.type), topic.type))
+
+
 def outcome(result: dict[str, Any], out: Path) -> object:
     """All that a command gives, but for names and wall times."""
     if "bags" in result:
-        return [[(item.topic.name, item.data) for item in Bag(Path(bag)).records()] for bag in result["bags"]]
+        return [list(messages(Path(bag))) for bag in result["bags"]]
     files = [file.read_bytes() for name in ("weights.safetensors", "policy.json") if (file := out / name).exists()]
     return files, json.dumps({**result, "speed": None}).replace(str(out), "")
 
