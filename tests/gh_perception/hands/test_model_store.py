@@ -60,7 +60,7 @@ def test_a_users_own_model_is_used_without_fetching(tmp_path, monkeypatch):
     own.write_bytes(hand_model().read_bytes())
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     MediaPipeTracker(hand_model(str(own))).close()
-    assert not (tmp_path / "cache").exists()
+    assert not cache_path().parent.exists()
 
 
 def test_a_bundle_of_something_else_is_refused(tmp_path):
