@@ -46,12 +46,12 @@ def soak(camera: object, duration: float) -> None:
         time.sleep(SETTLING)
         first = {name: usage(pid) for name, pid in pids.items()}
         time.sleep(duration)
-        rows = {
-            name: (100 * (cpu_seconds(pid) - cpu) / duration, *memory, megabytes(pid, "Anonymous"))
-            for name, pid in pids.items()
-            for cpu, *memory in [first[name]]
-        }
-    rows["all"] = *_, before, after = tuple(map(sum, zip(*rows.values(), strict=True)))
+        rows = {}
+        for name, pid in pids.items():
+            cpu, *memory = first[name]
+            rows[name] = [100 * (cpu_seconds(pid) - cpu) / duration, *memory, megabytes(pid, "Anonymous")]
+    rows["all"] = [sum(column) for column in zip(*rows.values(), strict=True)]
+    before, after = rows["all"][-2:]
     heading = "Process", "% of a core", "Resident, MB", "With shared pages counted once", "Its own", "At the end"
     print(markdown_table(heading, [[name, *(f"{value:.0f}" for value in row)] for name, row in rows.items()]))
     print(f"Its own memory grew by {after / before - 1:.1%} in {duration / 60:g} minutes.")
