@@ -65,7 +65,7 @@ def describe_exit(status: int) -> str:
 
 
 def clean_shared_memory() -> None:
-    """A killed node leaves Fast DDS files in /dev/shm. Its tool removes those that no live process holds."""
+    """A killed or stuck node leaves Fast DDS files in /dev/shm. Its tool removes those that no process holds."""
     path = os.pathsep.join([f"{sys.prefix}/bin", os.environ.get("PATH", "")])
     if tool := shutil.which("fastdds", path=path):
         subprocess.run([tool, "shm", "clean"], env={**os.environ, "PATH": path}, capture_output=True, check=False)

@@ -87,8 +87,7 @@ def _close(running: list[tuple[NodeSpec, Process]]) -> bool:
             process.terminate()
             time.sleep(node.head_start)
     processes.stop(process for _, process in alive)
-    if any(process.returncode < 0 for _, process in running):
-        processes.clean_shared_memory()
+    processes.clean_shared_memory()
     # A node that is still importing has no handler yet, and nothing to close: it simply dies of the signal.
     failed = [(node, process) for node, process in alive if process.returncode not in (0, -signal.SIGTERM)]
     for node, process in failed:

@@ -14,6 +14,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from gh_core import topics
+from gh_core.deadline import exit_if_stuck
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot, load_robot
 from gh_core.ros.messages import header
@@ -27,6 +28,9 @@ SENSOR = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For subscribers that must never work through a backlog."""
+
+LEAVING_TIME = 5
+"""Seconds that a closed node gets to leave the graph. It needs well under one."""
 
 P = TypeVar("P", str, bool, int, float)
 
@@ -120,4 +124,14 @@ def _spin(node: GraphNode, until: Callable[[], bool]) -> None:
         pass
     finally:
         node.close()
+        _leave(node, sys.exception())
+
+
+def _leave(node: GraphNode, cause: BaseException | None) -> None:
+    """The wheels' Fast DDS 2.14.5 spins for ever in `set_listener` if a discovery callback is under way.
+
+    That is likeliest when all the nodes of a graph leave together. The node's own work is done by now.
+    """
+    failed = cause.code if isinstance(cause, SystemExit) else cause
+    with exit_if_stuck(LEAVING_TIME, 1 if failed else 0):
         node.destroy_node()
