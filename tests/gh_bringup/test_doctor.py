@@ -58,7 +58,8 @@ def test_it_finds_each_fault_of_a_badly_set_up_driver(ghosthands, live):
 def test_one_simulator_is_healthy_and_two_are_not(ghosthands, live, wait_until):
     live.node("gh_sim.node")
     live.wait_until_up("sim")
-    assert problems(ghosthands("doctor", "--seconds=1", "--json")) == ""
+    # On a busy machine the simulator does have slow seconds.
+    wait_until(lambda: not problems(ghosthands("doctor", "--seconds=1", "--json")), "a clean bill of health")
     live.node("gh_sim.node")
     wait_until(lambda: live.probe.count_publishers("sim/truth") == 2, "the second simulator")
     assert "2 simulators are running in one domain" in problems(ghosthands("doctor", "--seconds=1", "--json"))

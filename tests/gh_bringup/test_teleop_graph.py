@@ -4,6 +4,7 @@ import json
 import os
 import signal
 from collections import defaultdict
+from itertools import groupby
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
@@ -52,7 +53,10 @@ def test_a_real_hand_moves_the_arm_and_closes_the_gripper_on_record(live, footpr
     assert [topic for topic in STREAMS if len(streams[topic]) < 20] == []
 
     applied = [deserialize_message(data, ToolCommand) for data in streams["/command"]]
-    assert {message.source for message in applied} == {"hand", "hold"}
+    sources = [source for source, _ in groupby(message.source for message in applied)]
+    if sources[-1] == "stopped":  # An arm that is moving when the graph closes brakes on record.
+        sources.pop()
+    assert set(sources) == {"hand", "hold"}
     # This hand stays in one place, where it turns, sways and flexes its fingers.
     poses = [pose_from_message(deserialize_message(data, PoseStamped).pose) for data in streams["/tcp_pose"]]
     *travel, turn = np.ptp(poses, axis=0)
