@@ -7,7 +7,8 @@ IMPORTS = "import ctypes, time\nfrom gh_core.deadline import exit_if_stuck\n"
 
 
 def run(program):
-    return subprocess.run([sys.executable, "-c", IMPORTS + program], capture_output=True, text=True, timeout=90)
+    command = [sys.executable, "-c", IMPORTS + program]
+    return subprocess.run(command, capture_output=True, text=True, timeout=90, check=False)
 
 
 @pytest.mark.parametrize("status", [0, 2])
