@@ -1,6 +1,8 @@
 """Fixtures for every package's tests. All traffic stays on loopback, in a ROS domain that no other test run has."""
 
+import collections
 import contextlib
+import json
 import os
 import shutil
 import signal
@@ -344,5 +346,22 @@ def ghosthands(monkeypatch, capfd):
         with pytest.raises(SystemExit) as ended:
             main()
         return subprocess.CompletedProcess(sys.argv, ended.value.code or 0, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def doctor(ghosthands):
+    """Runs `doctor` until `expected` holds of its text for each level: a busy machine does have bad seconds."""
+
+    def run(expected, *flags):
+        def attempt():
+            result, said = ghosthands("doctor", "--seconds=1", "--json", *flags), collections.defaultdict(str)
+            for finding in json.loads(result.stdout)["findings"]:
+                said[finding["level"]] += f"{finding['subject']}: {finding['text']}\n"
+            print(result.stdout)  # pytest shows the last one for a failed test.
+            return expected(said) and result
+
+        return _wait_until(attempt, "the doctor's findings")
 
     return run

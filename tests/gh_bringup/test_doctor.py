@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from rclpy.time import Time
@@ -12,18 +10,13 @@ from gh_bringup.doctor.survey import Survey, Topic
 from gh_core.robot import Drivers, load_robot
 
 
-def problems(result):
-    findings = json.loads(result.stdout)["findings"]
-    return "\n".join(f"{one['subject']}: {one['text']}" for one in findings if one["level"] == "problem")
-
-
 def test_with_nothing_running_it_says_what_to_start(ghosthands, ros_domain):
     result = ghosthands("doctor", "--seconds=1")
     assert result.returncode == 0
     assert f"ROS domain {ros_domain}: no node is running. Start `ghosthands teleop`" in result.stdout
 
 
-def test_it_finds_each_fault_of_a_badly_set_up_driver(ghosthands, live):
+def test_it_finds_each_fault_of_a_badly_set_up_driver(doctor, live):
     node, latched = live.probe, QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     states = node.create_publisher(JointState, "joint_states", qos_profile_sensor_data)
     node.create_subscription(JointState, "joint_states", print, 10)
@@ -40,9 +33,7 @@ def test_it_finds_each_fault_of_a_badly_set_up_driver(ghosthands, live):
     node.create_subscription(JointTrajectory, "gripper_controller/joint_trajectory", print, latched)
     node.create_subscription(Float64MultiArray, "arm_controller/joint_trajectory", print, 10)
 
-    result = ghosthands("doctor", "--seconds=1", "--json")
-    assert result.returncode == 1
-    for words in (
+    faults = (
         "/wrist/wrench: nothing publishes it. Start its driver, or set topics.wrench to its name, or to null.",
         "set topics.depth to one of /camera/depth",
         "/joint_states: slow",
@@ -51,18 +42,16 @@ def test_it_finds_each_fault_of_a_badly_set_up_driver(ghosthands, live):
         "color/image_raw: clock skew: its stamps are",
         "y_joint, z_joint, yaw_joint, left_finger_joint not reported. The drivers report axis_1, x_joint",
         "its driver takes std_msgs/msg/Float64MultiArray. Set drivers.arm",
-    ):
-        assert words in problems(result)
+    )
+    assert doctor(lambda said: all(words in said["problem"] for words in faults)).returncode == 1
 
 
-def test_one_simulator_is_healthy_and_two_are_not(ghosthands, live, wait_until):
+def test_one_simulator_is_healthy_and_two_are_not(doctor, live):
     live.node("gh_sim.node")
     live.wait_until_up("sim")
-    # On a busy machine the simulator does have slow seconds.
-    wait_until(lambda: not problems(ghosthands("doctor", "--seconds=1", "--json")), "a clean bill of health")
+    assert doctor(lambda said: said["problem"] == "" and "/sim" in said["ok"]).returncode == 0
     live.node("gh_sim.node")
-    wait_until(lambda: live.probe.count_publishers("sim/truth") == 2, "the second simulator")
-    assert "2 simulators are running in one domain" in problems(ghosthands("doctor", "--seconds=1", "--json"))
+    assert doctor(lambda said: "2 simulators are running in one domain" in said["problem"]).returncode == 1
 
 
 @pytest.mark.parametrize("namespace", ["", "left"])

@@ -28,11 +28,10 @@ def start(live, free_port):
     return start
 
 
-def test_the_shipped_policy_succeeds_once_armed_and_the_operator_scores_it(operator, start, ghosthands):
+def test_the_shipped_policy_succeeds_once_armed_and_the_operator_scores_it(operator, start, doctor):
     graph = start("run", "--no-sim", "--speed=1", "--episodes=2", "--json")
-    findings = json.loads(ghosthands("doctor", "--robot", PROFILE, "--seconds=1", "--json").stdout)["findings"]
+    findings = json.loads(doctor(lambda said: "Disarmed" in said["note"], "--robot", PROFILE).stdout)["findings"]
     assert [one["text"] for one in findings if one["level"] == "problem" and "slow" not in one["text"]] == []
-    assert any("Disarmed" in one["text"] for one in findings)
     assert operator.room("observe")["commands"] == 0
 
     operator.arm()
