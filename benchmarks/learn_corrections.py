@@ -1,7 +1,7 @@
 """One round of synthetic corrections on a weak policy: three demonstrations, cloned without multiplying.
 
 The human-style script takes over when the policy has made no headway for a while, and hands back after the next grasp
-or release.
+or release. So few demonstrations make very different policies, so it is done for three separate sets.
 """
 
 import math
@@ -24,6 +24,7 @@ from gh_policy.actions import to_command
 from gh_policy.loading import load_policy
 
 TASK, ROBOT = load_task(), load_robot()
+FIRST_SEEDS = 0, 100, 200
 EPISODES = 10
 PATIENCE = POLICY_RATE
 HEADWAY = 0.005
@@ -50,17 +51,22 @@ def correct(checkpoint: Path, seed: int, bags: Path) -> None:
         writer.keep()
 
 
-def main() -> None:
+def compare(first_seed: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bags, weak, corrected = (Path(folder, name) for name in ("bags", "weak", "corrected"))
-        ghosthands("demos", "--style=human", "--count=3", "--no-images", "--out", bags)
+        ghosthands("demos", "--style=human", "--count=3", "--first-seed", first_seed, "--no-images", "--out", bags)
         (before,) = ghosthands("learn", bags, "--multiply=0", "--out", weak)["results"]
         for seed in CORRECTIONS[:EPISODES]:
             correct(weak, seed, bags)
         summary = ghosthands("learn", bags, "--multiply=0", "--out", corrected)
     print(results_table([{**before, "policy": "weak"}, {**summary["results"][0], "policy": "corrected"}]))
     frames = sum(one["frames"] for one in summary["corrections"])
-    print(f"{len(summary['corrections'])} of {EPISODES} episodes were corrected, in {frames} frames.")
+    print(f"{len(summary['corrections'])} of {EPISODES} episodes were corrected, in {frames} frames.\n")
+
+
+def main() -> None:
+    for first_seed in FIRST_SEEDS:
+        compare(first_seed)
 
 
 if __name__ == "__main__":
