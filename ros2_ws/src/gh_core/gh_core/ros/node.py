@@ -1,8 +1,10 @@
 """What every node shares: parameters, diagnostics, quality of service and a quiet exit."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import rclpy
@@ -31,6 +33,9 @@ NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 LEAVING_TIME = 5
 """Seconds that a closed node gets to leave the graph. It needs well under one."""
+
+DDS_PROFILE = Path(__file__).with_name("fastdds.xml")
+"""Keeps a service from dropping its reply to a new client. Fast DDS takes one such file, so the user's own wins."""
 
 P = TypeVar("P", str, bool, int, float)
 
@@ -103,6 +108,7 @@ def run_node(create: Callable[[], GraphNode]) -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])  # The launch files hold it back during imports.
     if signals:
         return
+    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(DDS_PROFILE))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         _spin(create(), until=lambda: bool(signals))

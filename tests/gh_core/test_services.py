@@ -1,0 +1,30 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from gh_core import topics
+
+CLIENT = """
+import sys, rclpy
+from std_srvs.srv import SetBool
+
+rclpy.init()
+node = rclpy.create_node("client")
+client = node.create_client(SetBool, sys.argv[1])
+client.wait_for_service()
+reply = client.call_async(SetBool.Request(data=True))
+rclpy.spin_until_future_complete(node, reply, timeout_sec=20)
+print("answered:", reply.done() and reply.result().success, flush=True)
+"""
+
+
+def test_a_client_that_is_discovered_late_still_gets_its_answer(live, tmp_path):
+    lossy = tmp_path / "lossy.so"
+    source = Path(__file__).with_name("lossy_discovery.c")
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", lossy, "-ldl"], check=True)
+    live.node("gh_teleop.node")
+    faults = {"LD_PRELOAD": str(lossy), "LOST_TOPIC": f"{topics.TELEOP_CLUTCH}Reply"}
+    client = live.start([sys.executable, "-c", CLIENT, topics.TELEOP_CLUTCH], env=faults)
+    client.wait_for_output("answered")
+    assert "lost an announcement" in client.stderr
+    assert client.stdout == "answered: True\n"
