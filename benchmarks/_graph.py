@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import rclpy
 from _commands import ENVIRONMENT
@@ -28,6 +28,9 @@ def node(module: str, **parameters: Value) -> Iterator[subprocess.Popen[bytes]]:
         yield process
     finally:
         process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(processes.GRACE)
+        process.kill()
         if process.wait() < 0:
             processes.clean_shared_memory()
 

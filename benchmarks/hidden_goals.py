@@ -1,13 +1,11 @@
 """`learn` from demonstrations that carry no goals, judged by the true task file, beside its baselines."""
 
 import argparse
-import json
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from _commands import OUT, ghosthands
+from _commands import OUT, ghosthands, kept
 from _demonstrations import demonstrate
 
 from gh_data.folders import find_bags
@@ -39,12 +37,6 @@ CASES = {
 }
 
 
-def remembered(path: Path, measure: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    if not path.exists():
-        path.write_text(json.dumps(measure()))
-    return dict(json.loads(path.read_text()))
-
-
 def score(policy: object, case: Case, *flags: object) -> dict[str, float]:
     where = "--task", case.task, "--robot", case.robot, "--suite", "held-out"
     (result,) = ghosthands("evaluate", policy, *where, "--no-baseline", *flags)["results"]
@@ -63,7 +55,7 @@ def learn(case: Case, bags: list[Path], out: Path, *flags: object) -> dict[str, 
         goals = ghosthands("learn", *bags, "--out", out, *flags)["goals"]
         return {"seconds": time.monotonic() - start, "goals": goals, **score(out, case)}
 
-    return remembered(out.with_suffix(".json"), measure)
+    return kept(out.with_suffix(".json"), measure)
 
 
 def row(name: str, case: Case, options: argparse.Namespace) -> list[str]:
@@ -71,12 +63,12 @@ def row(name: str, case: Case, options: argparse.Namespace) -> list[str]:
     stem = options.out / name
     sets = [demonstrations(case, number, stem) for number in range(options.sets)]
     runs = [learn(case, bags, Path(f"{stem}-{at}"), *QUICKLY * bool(at)) for at, bags in enumerate(sets)]
-    script = remembered(Path(f"{stem}-script.json"), lambda: score("script", case))
+    script = kept(Path(f"{stem}-script.json"), lambda: score("script", case))
     cells = [" / ".join(f"{run['strict']:.0f}" for run in runs), f"{script['strict']:.0f} ({script['loose']:.0f})"]
     for label, bags, flags in (("cloned", sets[0], ("--multiply", 0)), ("one", sets[0][:1], ())):
         wanted = label in options.beside
         cells.append(f"{learn(case, bags, Path(f'{stem}-{label}'), *flags, *QUICKLY)['strict']:.0f}" if wanted else "")
-    other = case.other_goal and remembered(
+    other = case.other_goal and kept(
         Path(f"{stem}-other.json"), lambda: score(f"{stem}-0", case, "--task", case.other_goal)
     )
     return [

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 from _commands import ENVIRONMENT, OUT, ghosthands
-from hidden_goals import Case, demonstrations, learn, remembered, score
+from hidden_goals import Case, demonstrations, learn, score
 
 from gh_core.robot import Robot
 from gh_core.state import Observation
@@ -97,13 +97,13 @@ def row(name: str, options: argparse.Namespace) -> list[str]:
     own = learn(case, bags, stem, "--model", "pixels", "--multiplied-bags", f"{stem}-generated")
     scores = [
         own,
-        remembered(Path(f"{stem}-blanked.json"), lambda: blanked(stem, case)),
-        remembered(Path(f"{stem}-script.json"), lambda: score("script", case)),
+        kept(Path(f"{stem}-blanked.json"), lambda: blanked(stem, case)),
+        kept(Path(f"{stem}-script.json"), lambda: score("script", case)),
     ]
     cells = [f"{one['strict']:.0f}" for one in scores]
     for label, train in (("act", act), ("cnn", cnn)):
         out = Path(f"{stem}-{label}")
-        result = label in options.beside and remembered(
+        result = label in options.beside and kept(
             out.with_suffix(".json"), partial(_on_generated, train, stem, out, own["seconds"], case)
         )
         cells.append(f"{result['strict']:.0f} ({result['loose']:.0f})" if result else "")

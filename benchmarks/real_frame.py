@@ -37,7 +37,7 @@ def main() -> None:
     if (table := gh_vision.find_table(images.depth, lens, camera, *ANYWHERE)) is None or images.colour is None:
         raise SystemExit("No plane was found.")
     frame = gh_vision.Frame(lens, images.depth, images.colour, camera, table)
-    frame.separate(frame.tint_of(table), [], math.inf)
+    frame.separate(frame.tint_of(table), np.eye(4), [], math.inf)
     regions = np.zeros(images.depth.shape, int)
     for number, pixels in enumerate(frame.regions(LEAST_PIXELS), start=1):
         regions.flat[pixels] = number

@@ -59,7 +59,7 @@ def outcome(result: dict[str, Any], out: Path) -> object:
     if "bags" in result:
         return [list(messages(Path(bag))) for bag in result["bags"]]
     files = [file.read_bytes() for name in ("weights.safetensors", "policy.json") if (file := out / name).exists()]
-    return files, json.dumps({**result, "speed": None}).replace(str(out), "")
+    return files, json.dumps({**result, "speed": None, "seconds": None}).replace(str(out), "")
 
 
 def cluster(folder: Path) -> None:

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 import yaml
-from _commands import OUT
-from hidden_goals import QUICKLY, Case, demonstrations, learn, remembered, score
+from _commands import OUT, kept
+from hidden_goals import QUICKLY, Case, demonstrations, learn, score
 from pixels import blanked
 
 from gh_core.robot import load_robot
@@ -32,8 +32,8 @@ def row(name: str, folder: Path) -> list[str]:
     case, stem = Case(task, robot=published_ur5e(folder) if arm == "ur5e" else arm), folder / f"{arm}-{task}"
     bags, out = demonstrations(case, 0, stem), folder / f"{name}-policy"
     own = learn(case, bags, out, "--model", model, "--robot", case.robot, *QUICKLY)
-    script = remembered(Path(f"{stem}-script.json"), lambda: score("script", case))
-    blind = model == "pixels" and remembered(Path(f"{out}-blanked.json"), lambda: blanked(out, case))
+    script = kept(Path(f"{stem}-script.json"), lambda: score("script", case))
+    blind = model == "pixels" and kept(Path(f"{out}-blanked.json"), lambda: blanked(out, case))
     cells = (f"{one['strict']:.0f}" if one else "" for one in (own, script, blind))
     return [arm, task, model, *cells, f"{own['seconds']:.0f}"]
 

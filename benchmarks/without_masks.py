@@ -7,8 +7,8 @@ from typing import Any
 from unittest import mock
 
 import numpy as np
-from _commands import OUT
-from hidden_goals import CASES, QUICKLY, Case, demonstrations, learn, remembered, score
+from _commands import OUT, kept
+from hidden_goals import CASES, QUICKLY, Case, demonstrations, learn, score
 
 from gh_core.robot import load_robot
 from gh_core.seeds import FIRST_TEST
@@ -55,10 +55,10 @@ def frame_times(policy: Path, case: Case) -> dict[str, Any]:
 def row(name: str, case: Case, out: Path) -> list[str]:
     policy = out / f"{name}-{SET}"
     plain = learn(case, demonstrations(case, SET, out / name), policy, *QUICKLY)
-    masks = remembered(out / f"{name}-masks.json", lambda: score(policy, case, "--observe", "masks"))
-    hard = remembered(out / f"{name}-hard.json", lambda: score(policy, case, *HARD))
-    script = remembered(out / f"{name}-hard-script.json", lambda: score("script", case, *HARD))
-    times = remembered(out / f"{name}-times.json", lambda: frame_times(policy, case))
+    masks = kept(out / f"{name}-masks.json", lambda: score(policy, case, "--observe", "masks"))
+    hard = kept(out / f"{name}-hard.json", lambda: score(policy, case, *HARD))
+    script = kept(out / f"{name}-hard-script.json", lambda: score("script", case, *HARD))
+    times = kept(out / f"{name}-times.json", lambda: frame_times(policy, case))
     return [
         name,
         *(f"{one['strict']:.0f}" for one in (masks, plain, hard, script)),

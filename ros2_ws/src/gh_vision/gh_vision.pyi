@@ -89,8 +89,8 @@ class Frame:
     ) -> None:
         """Without a table, it is where the camera's pose says."""
     def tint_of(self, table: Table, /) -> Tint: ...
-    def separate(self, table: Tint, robot: Sequence[tuple[_Array, _Triple]], reach: float, /) -> None:
-        """The robot is boxes, each a pose and half its sides."""
+    def separate(self, table: Tint, tool: _Array, robot: Sequence[tuple[_Triple, _Triple]], reach: float, /) -> None:
+        """The robot is boxes along the tool's axes, each a centre and half its sides."""
     def adopt(self, labels: NDArray[np.uint8], /) -> None: ...
     def regions(self, least_pixels: int, /) -> list[NDArray[np.int32]]: ...
     def points(self, pixels: ArrayLike, /) -> _Array:

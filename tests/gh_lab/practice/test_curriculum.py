@@ -163,6 +163,12 @@ def test_random_search_covers_the_ranges_and_tests_its_best_attempt():
     assert record.rounds_of("tower")[-1].distribution.mean == max(tried, key=lambda one: one.score).shares
 
 
+def test_random_search_consolidates_on_every_task():
+    _, batches = practise([Ablation.SEARCH], dict.fromkeys(TASKS, lambda _: True))
+    first = next(batch for batch in batches if batch[0].activity == "Consolidating")
+    assert sorted(one.task.name for one in first if one.parameters == first[0].parameters) == sorted(TASKS)
+
+
 def test_a_run_that_was_stopped_in_version_1_carries_on_from_its_last_round():
     reached = Distribution(mean=(0.8,) * len(RANGES), spread=(0.01,) * len(RANGES))
     test = {"successes": {"place": 16}, "tracking_error_m": 0.001}

@@ -102,7 +102,9 @@ class Kinematics:
 
     def dexterity(self, positions: Sequence[float]) -> float:
         """The Jacobian's least singular value, which is zero at a singularity. A gantry is spared the cost."""
-        return float(np.linalg.svd(self.tool_jacobian(positions), compute_uv=False)[-1]) if self._articulated else 1.0
+        if not self._articulated:
+            return 1.0
+        return float(np.linalg.svd(self._linearised(tuple(positions))[1], compute_uv=False)[-1])
 
     def clear_of_stops(self, positions: Sequence[float]) -> list[bool]:
         clear: list[bool] = (np.minimum(positions - self._lower, self._upper - positions) > STOP_MARGIN).tolist()

@@ -80,6 +80,12 @@ class Arm:
         positions, velocities, _, _ = zip(*pb.getJointStates(self.body, self._joints, self._client), strict=True)
         return positions, velocities
 
+    def read_drives(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """As `encoders`, after `follow`. It also takes the efforts that the drives have just used."""
+        positions, velocities, _, efforts = zip(*pb.getJointStates(self.body, self._joints, self._client), strict=True)
+        self.efforts = list(efforts)
+        return positions, velocities
+
     def sensor_reaction(self) -> tuple[float, ...]:
         """The force and torque that the flange exerts on the hand, in the tool frame."""
         reaction, (x, y, z) = pb.getJointState(self.body, self._sensor, self._client)[2], self._lever
@@ -101,7 +107,6 @@ class Arm:
 
     def follow(self, positions: Sequence[float], dt: float) -> None:
         """As drives with a position interface do for one physics step: stiffly, with the same lag and limits."""
-        self.efforts = [state[3] for state in pb.getJointStates(self.body, self._joints, self._client)]
         pb.setJointMotorControlArray(
             self.body,
             self._joints,

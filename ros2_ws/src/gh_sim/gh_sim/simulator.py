@@ -136,19 +136,22 @@ class Simulator:
     def step(self, count: int) -> None:
         """A task with a force limit has its peak force taken at every step."""
         arm, servo = self._arm, self.servo
-        watch_force = self._task.success.max_force is not None
-        encoders = self._encoders
-        for _ in range(count):
+        watch_force, position_driven = self._task.success.max_force is not None, isinstance(servo, Ramp)
+        for left in reversed(range(count)):
             efforts_before = arm.efforts
-            self._drive(servo, encoders)
-            encoders = self._encoders = arm.encoders()
+            self._drive(servo, self._encoders)
             self._steps += 1
+            if not position_driven:
+                self._encoders = arm.encoders()
+            elif watch_force or not left:  # Such drives close their own loop, so nothing reads them in between.
+                self._encoders = arm.read_drives()
             if watch_force:
                 self.peak_force = max(self.peak_force, math.dist(self._unloaded()[:3], arm.sensor_reaction()[:3]))
             if self._steps % OBSERVE_EVERY == 0 and isinstance(servo, ModelServo):
                 gripping = arm.gripper.opening() > self._grip[0] + STALL
                 if gripping or servo.is_curious:
-                    servo.observe(encoders, (efforts_before, arm.efforts), self.wrench(0), DT, gripping=gripping)
+                    servo.observe(self._encoders, (efforts_before, arm.efforts), self.wrench(0), DT, gripping=gripping)
+        self._opening = arm.gripper.opening()
 
     def move_object(self, name: str, x: float, y: float, yaw: float) -> None:
         if name not in self._task.objects:
@@ -172,7 +175,7 @@ class Simulator:
         return math.dist(meant.translation, measured.translation)
 
     def joints(self, stamp: int) -> Joints:
-        return Joints(stamp, *self._encoders, tuple(self._arm.efforts), self._arm.gripper.opening())
+        return Joints(stamp, *self._encoders, tuple(self._arm.efforts), self._opening)
 
     def wrench(self, stamp: int) -> Wrench:
         if self._estimate:
@@ -209,8 +212,8 @@ class Simulator:
 
     def _true_scene(self, stamp: int) -> tuple[Scene, list[str]]:
         objects, touched, contacts = [], [], self._physics.contacts_of(self._arm.body)
-        opening, version_2 = self._arm.gripper.opening(), self._task.format_version > 1
-        shut, squeezing = version_2 and opening < SHUT, opening > self._grip[0]
+        version_2 = self._task.format_version > 1
+        shut, squeezing = version_2 and self._opening < SHUT, self._opening > self._grip[0]
         for name, item in self._task.objects.items():
             links = {link for other, link in contacts if other == self._physics.links[name] and item.mass}
             held = self._arm.gripper.pinches(links) and not shut

@@ -45,8 +45,9 @@ class Line {
   }
 
  private:
-  int u(int step) const { return int(std::floor(u_ + step * du_)); }
-  int v(int step) const { return int(std::floor(v_ + step * dv_)); }
+  // For a line that starts in view. Truncating is several times as fast as std::floor without SSE4.
+  int u(int step) const { return int(u_ + step * du_ + MOST_REACH) - MOST_REACH; }
+  int v(int step) const { return int(v_ + step * dv_ + MOST_REACH) - MOST_REACH; }
   int pixel(int step) const { return v(step) * frame_.lens.width + u(step); }
   Shows shows(int step) const { return shows_[MOST_REACH + step]; }
   double offset(int step) const { return point_.z * dot(outward_, frame_.lens.ray(u(step), v(step))); }

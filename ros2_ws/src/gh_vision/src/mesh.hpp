@@ -24,7 +24,7 @@ struct Mesh {
 
 class Canvas {
  public:
-  explicit Canvas(const Lens& lens) : lens(lens), nearness(lens.size()), face(lens.size()) {}
+  explicit Canvas(const Lens& lens) : lens(lens), window{0, 0, lens.width, lens.height}, nearness(lens.size()), face(lens.size(), -1) {}
 
   // Empties a window, to which drawing is then confined.
   void clear(const Window& to);

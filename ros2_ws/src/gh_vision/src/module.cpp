@@ -141,10 +141,10 @@ void bind_perception(py::module_& module) {
         return frame.tint_of(table.pixels);
       })
       .def("separate",
-           [](Frame& frame, const Tint& tint, const std::vector<std::pair<Array<double>, Triple>>& boxes, double reach) {
+           [](Frame& frame, const Tint& tint, Array<double> tool, const std::vector<std::pair<Triple, Triple>>& boxes, double reach) {
              std::vector<Box> robot;
-             for (const auto& [pose, half] : boxes) robot.push_back({rigid(pose), vec(half)});
-             frame.separate(tint, robot, reach);
+             for (const auto& [centre, half] : boxes) robot.push_back({vec(centre), vec(half)});
+             frame.separate(tint, rigid(tool), robot, reach);
            })
       .def("adopt", [](Frame& frame, Array<std::uint8_t> labels) { frame.adopt(checked(labels, frame.lens.size())); })
       .def("regions",

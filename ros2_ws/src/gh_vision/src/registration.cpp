@@ -132,8 +132,9 @@ Twist solve(Information matrix, Twist values) {
 
 // The step that best meets the pulls and the prior, of which `gone` is already used up. Cauchy's weights grow
 // stricter with each round, so that a pose that is far off is still drawn in.
-Twist step_for(const std::vector<Pull>& pulls, const Rigid& camera, const Information& prior, const Twist& gone, Fit& fit) {
+GHV_VECTORISED Twist step_for(const std::vector<Pull>& pulls, const Rigid& camera, const Information& prior, const Twist& gone, Fit& fit) {
   std::vector<Twist> rows;
+  rows.reserve(pulls.size());
   for (const Pull& pull : pulls) {
     const Vec along = camera.turn(pull.direction), about = cross(camera(pull.point) - fit.pose.origin, along);
     rows.push_back({along.x, along.y, along.z, about.x, about.y, about.z});
@@ -142,7 +143,7 @@ Twist step_for(const std::vector<Pull>& pulls, const Rigid& camera, const Inform
   for (int round = 0; round < REWEIGHTINGS; ++round) {
     const double scale = 2.0 * (REWEIGHTINGS - round);
     Twist moments{};
-    fit.information = prior;
+    Information information = prior;  // A local can stay in registers.
     for (int i = 0; i < 6; ++i) {
       for (int j = 0; j < 6; ++j) moments[i] -= prior[i][j] * gone[j];
     }
@@ -153,10 +154,10 @@ Twist step_for(const std::vector<Pull>& pulls, const Rigid& camera, const Inform
       const double weight = 1 / (pulls[at].sigma * pulls[at].sigma + left * left / (scale * scale));
       for (int i = 0; i < 6; ++i) {
         moments[i] += weight * row[i] * pulls[at].error;
-        for (int j = 0; j < 6; ++j) fit.information[i][j] += weight * row[i] * row[j];
+        for (int j = 0; j < 6; ++j) information[i][j] += weight * row[i] * row[j];
       }
     }
-    step = solve(fit.information, moments);
+    step = solve(fit.information = information, moments);
   }
   return step;
 }

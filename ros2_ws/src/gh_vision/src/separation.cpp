@@ -13,7 +13,7 @@ float median(std::vector<float> values) {
 }
 
 bool is_in(const Box& box, Vec point) {
-  const Vec local = box.frame.back(point);
+  const Vec local = point - box.centre;
   return std::abs(local.x) < box.half.x && std::abs(local.y) < box.half.y && std::abs(local.z) < box.half.z;
 }
 
@@ -63,14 +63,14 @@ Tint Frame::tint_of(const std::vector<int>& pixels) const {
   return {mean, std::max(REACH_IN_MEDIANS * median(distances), LEAST_REACH)};
 }
 
-void Frame::separate(const Tint& tint, const std::vector<Box>& robot, double reach) {
+void Frame::separate(const Tint& tint, const Rigid& tool, const std::vector<Box>& robot, double reach) {
   for (int v = 0, at = 0; v < lens.height; ++v, at += lens.width) {
     classify(tint, noise, float(table.eye_height), float(dot(table.up, lens.ray(0, v))), float(table.up.x / lens.fx), lens.width,
              &depth[at], &colour[3 * at], &tinted[at], &raised[at], &owner[at]);
   }
   for_each_equal(owner, UNCLAIMED, [&](int pixel) {
-    const Vec p = camera(point(pixel % lens.width, pixel / lens.width));
-    const bool own = std::any_of(robot.begin(), robot.end(), [&](const Box& box) { return is_in(box, p); });
+    const Vec p = camera(point(pixel % lens.width, pixel / lens.width)), in_tool = tool.back(p);
+    const bool own = std::any_of(robot.begin(), robot.end(), [&](const Box& box) { return is_in(box, in_tool); });
     if (own || std::abs(p.x) > reach || std::abs(p.y) > reach) owner[pixel] = OTHER;
   });
   snap_edges();

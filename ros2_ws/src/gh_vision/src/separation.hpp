@@ -27,9 +27,9 @@ struct Tint {
   float reach;  // Nothing of the table is further from it.
 };
 
+// Along the axes of the frame that it is given in.
 struct Box {
-  Rigid frame;
-  Vec half;
+  Vec centre, half;
 };
 
 struct Frame {
@@ -37,8 +37,8 @@ struct Frame {
 
   // The table's own colour, from some of its pixels.
   Tint tint_of(const std::vector<int>& pixels) const;
-  // By height and colour. What is in a box, or over `reach` m from the table's centre, is OTHER.
-  void separate(const Tint& table, const std::vector<Box>& robot, double reach);
+  // By height and colour. What is in a box in the `tool` frame, or over `reach` m from the table's centre, is OTHER.
+  void separate(const Tint& table, const Rigid& tool, const std::vector<Box>& robot, double reach);
   // By a segmentation image.
   void adopt(const std::uint8_t* labels);
 

@@ -56,7 +56,6 @@ GHV_VECTORISED void shade(const Shader shader, const Linear shadow, const Rgb am
 void render(const std::vector<Body>& bodies, const std::vector<Rigid>& poses, const Light& light, const Lens& lens,
             const Rigid& camera, float* depth, std::uint8_t* labels, std::uint8_t* colour) {
   Canvas canvas(lens);
-  canvas.clear({0, 0, lens.width, lens.height});
   std::vector<int> first_faces{0};
   for (std::size_t at = 0; at < bodies.size(); ++at) {
     canvas.draw(*bodies[at].mesh, camera.back(poses[at]), first_faces.back());

@@ -102,9 +102,8 @@ def _close(running: list[tuple[NodeSpec, BaseProcess]], first_signal: int) -> bo
 def _stop_requests() -> Iterator[list[int]]:
     """Signals are only noted, so a second Ctrl-C cannot cut short the saving of an episode."""
     requests: list[int] = []
-    numbers = [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Under nohup, it stays ignored.
-        numbers.append(signal.SIGHUP)
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    numbers = (number for number in forking.STOP_SIGNALS if not (under_nohup and number == signal.SIGHUP))
     before = {number: signal.signal(number, lambda received, _: requests.append(received)) for number in numbers}
     try:
         yield requests

@@ -57,7 +57,7 @@ class Symmetry:
         angle = math.atan2(yx - xy, xx + yy)
         if self.turns:
             angle -= math.remainder(angle, math.tau / self.turns)
-        return SE3(frame.rotation @ about_z(angle), frame.translation)
+        return SE3(frame.rotation @ about_z(angle), frame.translation) if angle else frame
 
     def nearest(self, frame: SE3, wanted: Rotation) -> SE3:
         """As `turned_towards`, any way up."""

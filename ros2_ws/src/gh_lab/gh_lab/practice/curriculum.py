@@ -74,7 +74,7 @@ class Curriculum:
             return Round(stage=task, successes=0, tried=(), distribution=start, test=self._pass_test(task, start))
         tests = [item.test for item in rounds if item.test]
         now = rounds[-1].distribution if rounds else start
-        candidates = self._draw(now.after_test(tests[-1].failure_rate) if tests else now, PAIR)
+        candidates = self._draw_pair(now.after_test(tests[-1].failure_rate) if tests else now)
         new = _tried(candidates, self._scores(task, candidates))
         tried = [*(one for item in rounds for one in item.tried or ()), *new]
         points, scores = np.array([one.shares for one in tried]), [one.score for one in tried]
@@ -92,24 +92,30 @@ class Curriculum:
         return np.asarray(scores)
 
     def _consolidate(self) -> Round:
+        rounds = self.record.rounds_of(CONSOLIDATION)
+        candidates, scores, distribution = self._sample_at_random(rounds) if self._blind else self._evolve(rounds)
+        test = self._check(distribution) if len(rounds) >= UNCHECKED_ROUNDS else None
+        new, successes = _tried(candidates.reshape(-1, len(RANGES)), scores.ravel()), int((scores >= 1).sum())
+        return Round(stage=CONSOLIDATION, successes=successes, tried=new, distribution=distribution, test=test)
+
+    def _evolve(self, rounds: Sequence[Round]) -> tuple[Array, Array, Distribution]:
         """The skill works by now, so small mirrored steps do better than a search from afar."""
-        rounds, mean = self.record.rounds_of(CONSOLIDATION), np.array(self.record.rounds[-1].distribution.mean)
+        mean = np.array(self.record.rounds[-1].distribution.mean)
         checked = rounds[-1].test.successes if rounds and rounds[-1].test else {"stack": 0}
         tasks = [*MIX, *[min(checked, key=checked.__getitem__)] * WHERE_IT_FAILED]
-        pairs = mirrored_pairs(mean, len(tasks), self._random, SPREAD)
         used = [[name not in _unused_by(task) for name in RANGES] for task in tasks]
-        pairs = self._random.random(pairs.shape) if self._blind else np.where(np.array(used)[:, None], pairs, mean)
+        pairs = np.where(np.array(used)[:, None], mirrored_pairs(mean, len(tasks), self._random, SPREAD), mean)
         scores = self._practise(tasks, pairs, "Consolidating")
-        new = _tried(pairs.reshape(-1, len(RANGES)), scores.ravel())
-        if self._blind:
-            distribution = _best([*(one for item in rounds for one in item.tried or ()), *new])
-        else:
-            leads = scores - scores[:, ::-1]
-            mean = stepped(mean, pairs, -(scores + np.tanh(leads / DECISIVE) / 4), STEP)
-            distribution = Distribution(mean=mean.tolist(), spread=(SPREAD,) * len(RANGES))
-        test = self._check(distribution) if len(rounds) >= UNCHECKED_ROUNDS else None
-        successes = int((scores >= 1).sum())
-        return Round(stage=CONSOLIDATION, successes=successes, tried=new, distribution=distribution, test=test)
+        mean = stepped(mean, pairs, -(scores + np.tanh((scores - scores[:, ::-1]) / DECISIVE) / 4), STEP)
+        return pairs, scores, Distribution(mean=mean.tolist(), spread=(SPREAD,) * len(RANGES))
+
+    def _sample_at_random(self, rounds: Sequence[Round]) -> tuple[Array, Array, Distribution]:
+        """With as many attempts. Each candidate tries every task, and its worst score stands for them all."""
+        drawn = self._random.random((PAIR * (len(MIX) + WHERE_IT_FAILED) // len(TASKS), len(RANGES)))
+        candidates = np.tile(drawn, (len(TASKS), 1, 1))
+        worst = self._practise(TASKS, candidates, "Consolidating").min(axis=0)
+        earlier = (one for item in rounds for one in item.tried or ())
+        return candidates, np.tile(worst, len(TASKS)), _best([*earlier, *_tried(drawn, worst)])
 
     def _passed_before(self, task: str) -> list[str]:
         """The latest first."""
@@ -127,8 +133,8 @@ class Curriculum:
             return Distribution()
         return self.record.rounds_of(self._passed_before(task)[0])[-1].distribution
 
-    def _draw(self, distribution: Distribution, count: int) -> Array:
-        return self._random.random((count, len(RANGES))) if self._blind else distribution.draw(count, self._random)
+    def _draw_pair(self, distribution: Distribution) -> Array:
+        return self._random.random((PAIR, len(RANGES))) if self._blind else distribution.draw(PAIR, self._random)
 
     def _practise(self, names: Sequence[str], candidates: Array, activity: str) -> Array:
         """(tasks, candidates): 1 for a success, plus the merit. A row meets one layout, so that it compares."""

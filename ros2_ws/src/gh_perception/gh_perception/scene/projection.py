@@ -39,8 +39,8 @@ def _hidden(lens: Intrinsics, camera: tuple[float, ...], gripper: Gripper, steps
     rays = _rays(lens) @ frame[:3, :3].T
     rays[rays == 0] = 1e-9
     hidden = np.zeros(rays.shape[:2], bool)
-    for box, half in gripper_boxes(gripper, SE3.Identity(), steps * OPENING_STEP):
-        ends = [(box[:3, 3] - frame[:3, 3] + side * half) / rays for side in (-1, 1)]
+    for centre, half in np.array(gripper_boxes(gripper, steps * OPENING_STEP)):
+        ends = [(centre - frame[:3, 3] + side * half) / rays for side in (-1, 1)]
         enters, leaves = np.minimum(*ends).max(axis=2), np.maximum(*ends).min(axis=2)
         hidden |= (enters > 0) & (enters < leaves)
     return hidden

@@ -3,12 +3,14 @@
 import math
 from dataclasses import astuple
 from functools import lru_cache
+from operator import itemgetter
 
 import numpy as np
 
 import gh_vision
 from gh_core.errors import GhostHandsError
-from gh_core.geometry.transforms import SE3, Array, from_rpy
+from gh_core.geometry.transforms import SE3
+from gh_core.robot import Vector
 from gh_core.robots.gripper import Gripper
 from gh_core.state import CameraImages, Intrinsics
 from gh_core.tasks.task import TABLE_HALF_WIDTH
@@ -22,8 +24,8 @@ MARGIN = 0.004
 """m around the gripper, for a wrong calibration."""
 HAND_MARGIN, HAND_LENGTH = 0.02, 0.5
 
-Box = tuple[Array, Array]
-"""A pose, and half its sides."""
+Box = tuple[Vector, Vector]
+"""Its centre in the tool frame, and half its sides along that frame's axes."""
 
 
 @lru_cache(maxsize=8)
@@ -54,17 +56,17 @@ class Separator:
         if images.segmentation is not None:
             frame.adopt(images.segmentation)
         elif tint := (frame.tint_of(table) if table else self._tint):
-            frame.separate(tint, gripper_boxes(self._gripper, tool, opening), REACH)
+            frame.separate(tint, tool.homogeneous, gripper_boxes(self._gripper, opening), REACH)
             self._tint = tint
         return frame
 
 
-def gripper_boxes(gripper: Gripper, tool: SE3, opening: float) -> list[Box]:
+def gripper_boxes(gripper: Gripper, opening: float) -> list[Box]:
     """Around the two fingers, and around the hand with all that is behind it."""
-    (x, y, tip), (hand_x, hand_y, palm) = (pick(gripper.corners, key=lambda at: at[2]) for pick in (max, min))
+    (x, y, tip), (hand_x, hand_y, palm) = (pick(gripper.corners, key=itemgetter(2)) for pick in (max, min))
     thickness, palm = y - gripper.max_opening / 2, palm + MARGIN
-    finger, hand = np.array((x, thickness / 2, (tip - palm) / 2)), np.array((hand_x, hand_y, HAND_LENGTH))
+    finger = x + MARGIN, thickness / 2 + MARGIN, (tip - palm) / 2 + MARGIN
+    hand = hand_x + HAND_MARGIN, hand_y + HAND_MARGIN, HAND_LENGTH + HAND_MARGIN
     middle, apart = gripper.middle(opening), (opening + thickness) / 2
-    fingers = [((0, at, (tip + palm) / 2), finger + MARGIN) for at in (middle - apart, middle + apart)]
-    boxes = (*fingers, ((0, 0, palm - HAND_LENGTH - HAND_MARGIN), hand + HAND_MARGIN))
-    return [((tool * from_rpy(centre)).homogeneous, half) for centre, half in boxes]
+    fingers = (((0, at, (tip + palm) / 2), finger) for at in (middle - apart, middle + apart))
+    return [*fingers, ((0, 0, palm - hand[2]), hand)]
