@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from _commands import ENVIRONMENT, OUT, ghosthands
+from _commands import ENVIRONMENT, OUT, ghosthands, kept
 from hidden_goals import Case, demonstrations, learn, score
 
 from gh_core.robot import Robot
