@@ -74,6 +74,15 @@ def verdict(task, *scenes):
     return [judge.update(frame, (), 0.0) for frame in frames for _ in range(10)][-1].strict_success
 
 
+@pytest.mark.parametrize(("plate_first", "met"), [(True, True), (False, False)])
+def test_a_goal_on_the_way_counts_only_after_those_listed_before_it(scene, plate_first, met):
+    at = [{"relative_to": "table", "position": [x, 0, None]} for x in (0.1, 0.2, -0.2)]
+    goals = [{"move": "plate", **at[0]}, {"move": "can", **at[1]}, {"move": "can", **at[2]}]
+    task = scene(goals, can=CAN, plate={**PLATE, "mass": 0.1})
+    way = [(0, 0), (0.1, 0), (0.1, 0.2), (0.1, -0.2)] if plate_first else [(0, 0), (0, 0.2), (0, -0.2), (0.1, -0.2)]
+    assert verdict(task, *({"plate": (plate, 0, 0.005), "can": (can, 0, 0.04)} for plate, can in way)) == met
+
+
 @pytest.mark.parametrize(
     ("goal", "can", "met"),
     [

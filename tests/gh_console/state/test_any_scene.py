@@ -7,6 +7,7 @@ import pytest
 
 from gh_console.ros.markers import object_markers
 from gh_console.scene.picking import Ray, pick_object
+from gh_console.state.alignment import held_joint
 from gh_console.state.hovering import above_hit
 from gh_console.state.joint_steps import along_joint
 from gh_console.state.pointer import PointerDriver
@@ -16,6 +17,7 @@ from gh_core.poses import Pose, pose_of, tool_transform, wrap
 from gh_core.robot import load_robot
 from gh_core.state import Command, Scene, SceneObject, Source
 from gh_core.tasks import load_task
+from gh_core.tasks.objects import TaskObject
 from gh_sim.layouts import draw_layout
 
 ROBOT = load_robot()
@@ -52,6 +54,22 @@ def test_a_click_in_a_bin_goes_above_that_point():
     task, layout, scene = laid_out("unstack")
     point = layout["bin"].act(np.array((0.05, 0.02, 0.0)))
     assert click(task, scene, point)[1][:2] == pytest.approx(point[:2])
+
+
+def test_a_click_on_a_container_that_fits_between_the_fingers_goes_above_its_middle():
+    task, layout, scene = laid_out("unstack")
+    small = TaskObject(shape="box", size=(0.05, 0.05, 0.05), wall=0.004, mass=0.05, colour=(1, 1, 0))
+    task = task.model_copy(update={"objects": task.objects | {"bin": small}})
+    goal = click(task, scene, layout["bin"].act(np.array((0.024, 0.01, 0.0))))[1]
+    assert goal[:2] == pytest.approx(layout["bin"].translation[:2])
+
+
+def test_a_held_joints_position_is_said_in_its_own_unit():
+    task, layout, scene = laid_out("drawer")
+    assert held_joint(task, scene) is None
+    layout["cabinet/drawer"] = layout["cabinet"] * task.objects["cabinet/drawer"].joint.transform(0.054)
+    scene = Scene(0, tuple(SceneObject(name, frame, 0, "/" in name) for name, frame in layout.items()))
+    assert held_joint(task, scene) == ("cabinet/drawer", "5.4 cm")
 
 
 @pytest.mark.parametrize("kind", ["prismatic", "revolute"])

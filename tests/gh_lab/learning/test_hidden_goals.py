@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import yaml
 
+from gh_core.episodes import Demonstration
+from gh_core.errors import GhostHandsError
 from gh_core.robot import load_robot
 from gh_core.tasks import Task, load_task, save_task
 from gh_data.episode import Provenance, read_episode
@@ -19,6 +21,7 @@ from gh_lab.demonstrators.styles import Style
 from gh_lab.demonstrators.waypoints import waypoints_for
 from gh_lab.evaluation.rollouts import roll_out
 from gh_lab.learning.inference.sentences import sentences, with_goals
+from gh_lab.learning.segmentation.moves import cut, with_stated_goals
 from gh_lab.learning.selection import read_sources
 from gh_lab.worlds.pybullet import shared_pybullet_world
 from gh_policy.baseline.script import FollowingPolicy
@@ -31,7 +34,7 @@ SAID = {
     "set_table": ["cm right, 2.9 cm up from plate, upright, facing any way", "from plate, square with the table"],
     "stand_bottle": ["Put bottle onto coaster."],
     "push": ["from flag, upright, facing any way, to within 1 cm. Push it there. Go round wall."],
-    "drawer": ["Slide cabinet/drawer to 11.", "Put cube into cabinet/drawer.", "Slide cabinet/drawer to 0 cm."],
+    "drawer": ["Slide cabinet/drawer to 11.", "Put cube into cabinet/drawer.", "Slide cabinet/drawer to 0 cm"],
     "hang_mug": ["any way up"],
     "unstack": ["Put top into bin.", "Put middle into bin.", "Put bottom into bin."],
 }
@@ -71,6 +74,27 @@ def test_each_shipped_task_is_understood_and_done(name, tmp_path):
     for said, expected in zip(sentences(sources.library().subtasks, sources.task), SAID[name], strict=True):
         assert expected in said
     assert replay(sources, task)[1].strict_success
+
+
+@pytest.fixture(scope="module")
+def tidying(tmp_path_factory):
+    bags = record(load_task("drawer"), tmp_path_factory.mktemp("bags"), seeds=range(1), style=Style.CLEAN)
+    return read_sources(bags, None, None).demonstrations[0].moves
+
+
+def test_a_joint_that_goes_out_and_back_in_one_grasp_is_not_passed_over(tidying):
+    opening, putting, _ = tidying
+    frames = (*opening.reach, *opening.carry, *opening.carry[::-1], *putting.reach, *putting.carry, putting.rest)
+    with pytest.raises(GhostHandsError, match="cabinet/drawer is moved and brought back in one grasp"):
+        cut(Demonstration("one grasp", None, frames, ()), load_task("drawer").without_goals())
+
+
+def test_a_demonstration_against_the_goals_order_is_refused(tidying):
+    task = load_task("drawer")
+    opening, putting, closing = task.goals
+    assert [move.goal for move in with_stated_goals(tidying, task)] == list(task.goals)
+    with pytest.raises(GhostHandsError, match="moves the cabinet/drawer before the cube"):
+        with_stated_goals(tidying, task.model_copy(update={"goals": (putting, opening, closing)}))
 
 
 def test_a_ring_too_wide_for_the_fingers_is_taken_by_its_side(tmp_path):

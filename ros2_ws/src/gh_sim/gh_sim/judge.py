@@ -9,6 +9,7 @@ from gh_core.poses import Pose, pose_of, wrap
 from gh_core.state import Failure, Outcome, Scene
 from gh_core.tasks import Task
 from gh_core.tasks.goals import AnyGoal
+from gh_core.tasks.order import Intermediate, final_goals, intermediate_goals
 from gh_core.tasks.twins import by_the_goals, twins_of
 
 REST_DISTANCE = 0.0005
@@ -31,10 +32,9 @@ class Judge:
 
     def __init__(self, task: Task, scene: Scene) -> None:
         self._task, self._twins = task, twins_of(task)
-        last = {goal.move: goal for goal in task.goals}
         in_turn = task.format_version > 1
-        self._on_the_way = [goal for goal in task.goals if in_turn and goal is not last[goal.move]]
-        self._final = list(last.values()) if in_turn else task.goals
+        self._on_the_way = intermediate_goals(task.goals) if in_turn else []
+        self._final = final_goals(task.goals) if in_turn else task.goals
         self._start = {item.name: item.pose for item in scene.objects}
         self._first = self._previous = {item.name: item.transform for item in scene.objects}
         self._carried: tuple[str, Pose] | None = None
@@ -69,8 +69,9 @@ class Judge:
     def _moved(self) -> list[str]:
         return [self._names[goal.move] for goal in self._final]
 
-    def _is_reached(self, goal: AnyGoal, poses: Frames, touched: Collection[str]) -> bool:
-        return self._names[goal.move] not in touched and self._is_met(goal, poses)
+    def _is_reached(self, step: Intermediate, poses: Frames, touched: Collection[str]) -> bool:
+        met = (self._is_met(goal, poses) for goal in (step.goal, *step.after))
+        return self._names[step.goal.move] not in touched and all(met)
 
     def _all_met(self, poses: Frames) -> bool:
         """The last goal is the likeliest to be unmet, so it is asked first."""
@@ -80,7 +81,9 @@ class Judge:
         return self._task.is_met(goal, *self._frames(goal, poses), self._task.tolerance(goal, strict=strict))
 
     def _error(self, poses: Frames) -> float:
-        return max((self._task.miss(goal, *self._frames(goal, poses)) for goal in self._final), default=0.0)
+        """A goal on the way that has yet to be met counts too."""
+        goals = (*self._final, *(step.goal for step in self._on_the_way[:1]))
+        return max((self._task.miss(goal, *self._frames(goal, poses)) for goal in goals), default=0.0)
 
     def _frames(self, goal: AnyGoal, poses: Frames) -> tuple[SE3, SE3 | None]:
         base, names = self._task.base_of(goal), self._names

@@ -6,7 +6,7 @@ import viser
 
 from gh_console.panels import markup
 from gh_console.state.advice import Tone
-from gh_console.state.alignment import nearest_object
+from gh_console.state.alignment import held_joint, nearest_object
 from gh_console.state.controls import Controls
 from gh_core.poses import Pose
 from gh_core.tasks.objects import UPRIGHT
@@ -22,6 +22,8 @@ class AimPanel:
         controls, tool = self._controls, self._controls.snapshot.tool
         if aim := controls.alignment:
             lines = _lines(f"To the {aim.target}", aim.offset, (aim.centred, aim.turned, aim.level))
+        elif joint := held_joint(controls.task, controls.snapshot.scene):
+            lines = [markup.heading(f"Holding the {joint[0]}"), markup.row("Its joint is at", joint[1])]
         elif tool and (nearest := nearest_object(controls.task, controls.snapshot.scene, tool)):
             lines = _lines(f"Nearest: the {nearest[0]}", nearest[1], (False,) * 3)
             lines.append(markup.row("Above the table", f"{tool.z * 1000:.0f} mm"))

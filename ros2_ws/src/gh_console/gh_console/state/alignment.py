@@ -10,6 +10,8 @@ from gh_core.tasks.goals import Goal
 
 MARGIN = 0.7
 """The share of the task's tolerances that counts as lined up, since a release shifts the object a little."""
+FINGERS = 2
+"""The gripper is the same after half a turn."""
 
 
 @dataclass(frozen=True)
@@ -59,4 +61,14 @@ def nearest_object(task: Task, scene: Scene, tool: Pose) -> tuple[str, Pose] | N
     """Its name and the way to its centre, for where no goal says what comes next. One in the gripper is passed over."""
     others = [item for item in scene.objects if item.name in task.objects and not item.held]
     item = min(others, key=lambda item: tool.planar_distance_to(item.pose), default=None)
-    return (item.name, tool.way_to(item.pose, task.symmetry(item.name))) if item else None
+    return (item.name, tool.way_to(item.pose, math.lcm(task.symmetry(item.name), FINGERS))) if item else None
+
+
+def held_joint(task: Task, scene: Scene) -> tuple[str, str] | None:
+    """The name of the jointed part that is in the gripper, and its position in words."""
+    objects = scene.by_name()
+    for item in scene.objects:
+        joint = task.objects[item.name].joint if item.held and item.name in task.objects else None
+        if joint and joint.parent in objects:
+            return item.name, joint.in_words(joint.position_at(item.transform, objects[joint.parent].transform))
+    return None

@@ -37,11 +37,15 @@ def above_object(task: Task, scene: Scene, tool: Pose, target: SceneObject, yaw_
 
 
 def above_hit(task: Task, scene: Scene, tool: Pose, hit: Hit, robot: Robot) -> Pose:
-    """An upright box or cylinder, or a ball, counts as a whole. Of anything else, it is the part that was clicked."""
-    shape, frame = task.objects[hit.item.name], hit.item.transform
-    if shape.shape == "sphere" or (shape.is_plain and shape.stands(frame)):
+    """An upright box or cylinder, or a ball, counts as a whole. Of anything else, it is the part that was clicked.
+
+    A container counts as a whole only if it is about to be grasped so: the gripper is empty, and opens wider than it.
+    """
+    shape, frame, load = task.objects[hit.item.name], hit.item.transform, _load(task, scene)
+    fits = shape.wall and not load and max(shape.size[:2]) < robot.gripper.max_opening
+    if shape.shape == "sphere" or ((shape.is_plain or fits) and shape.stands(frame)):
         return above_object(task, scene, tool, hit.item, robot.limits.yaw)
-    if load := _load(task, scene):
+    if load:
         x, y, _ = (hit.point + tool[:3] - load.transform.translation).tolist()
         return above_point(task, scene, tool, x, y)
     part = min(shape.solids, key=lambda solid: float(solid.distance(frame.actInv(hit.point)[None])[0]))

@@ -35,6 +35,9 @@ class Joint(Settings):
         turn = rotation_from_vector(motion)
         return rest * SE3(turn, self.pivot - turn @ self.pivot)
 
+    def in_words(self, amount: float) -> str:
+        return f"{round(100 * amount, 1) + 0:g} cm" if self.kind == "prismatic" else f"{round(math.degrees(amount))}°"
+
     def position_at(self, item: SE3, parent: SE3) -> float:
         """The inverse of `transform`. A turn is taken within half a turn of the middle of its limits."""
         middle = sum(self.limits) / 2

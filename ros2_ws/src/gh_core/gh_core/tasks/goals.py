@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Discriminator, Field, PositiveFloat, Tag
 
 from gh_core.files.settings import Settings
+from gh_core.geometry.joints import Joint
 from gh_core.geometry.symmetry import Symmetry
 from gh_core.geometry.transforms import SE3, about_z, from_rpy
 from gh_core.poses import pose_of, wrap
@@ -204,6 +205,10 @@ class JointGoal(_Goal):
 
     def sentence(self) -> str:
         return f"Move {self.joint} to {self.to:g} along its joint."
+
+    def sentence_for(self, joint: Joint) -> str:
+        closely = f", to within {joint.in_words(self.within)}" if self.within else ""
+        return f"{'Slide' if joint.kind == 'prismatic' else 'Turn'} {self.joint} to {joint.in_words(self.to)}{closely}."
 
 
 def fits_the_hole(item: TaskObject, base: TaskObject) -> bool:

@@ -143,7 +143,13 @@ class Task(Settings):
     @property
     def description(self) -> str:
         """The instruction or, without one, the goals in words."""
-        return self.instruction or " ".join(goal.sentence() for goal in self.goals) or self.name
+        return self.instruction or " ".join(map(self.sentence, self.goals)) or self.name
+
+    def sentence(self, goal: AnyGoal) -> str:
+        """A joint's goal is said in that joint's unit."""
+        if isinstance(goal, JointGoal) and (joint := self.objects[goal.joint].joint):
+            return goal.sentence_for(joint)
+        return goal.sentence()
 
     def base_of(self, goal: AnyGoal) -> str | None:
         """What the goal is relative to. None for the table."""

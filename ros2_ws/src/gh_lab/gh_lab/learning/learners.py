@@ -15,7 +15,7 @@ from gh_policy.checkpoint import Weights
 from gh_policy.encoding.examples import Examples, make_examples
 from gh_policy.encoding.keyframes import KeyframeEncoding
 from gh_policy.following.phases import Phase
-from gh_policy.models.recipes import KEYFRAMES
+from gh_policy.models.recipes import BRIEF_KEYFRAMES, KEYFRAMES
 from gh_policy.pixels.examples import PixelExamples, pixel_examples
 from gh_policy.pixels.spec import CHUNK, PixelSpec
 
@@ -38,6 +38,8 @@ class Training:
     seed: int
     steps: int | None
     advance: Callable[[], object]
+    brief: bool = False
+    """Whether generation stopped early, because the task was easy."""
 
 
 Fitted = tuple[dict[str, Any], Weights]
@@ -49,6 +51,10 @@ class Learner(Protocol):
 
     @property
     def usual_tries(self) -> int: ...
+
+    @property
+    def may_stop_early(self) -> bool:
+        """Whether the first few tries give enough data, if they all succeed."""
 
     def generated(self, episode: Demonstration, phases: Sequence[Phase]) -> Any: ...
 
@@ -70,6 +76,11 @@ class KeyframeLearner:
         one, several = (120, 80) if self.library.actions.planar else (200, 120)
         return one if len(self.library.subtasks) == 1 else several
 
+    @property
+    def may_stop_early(self) -> bool:
+        """With one subtask, no tilt, and a tolerance of a centimetre or more."""
+        return len(self.library.subtasks) == 1 and self.library.actions.planar and self.task.care == 1
+
     def _encoding(self) -> KeyframeEncoding:
         return KeyframeEncoding(self.library.subtasks, self.library.actions, self.task, self.robot)
 
@@ -89,7 +100,8 @@ class KeyframeLearner:
             wanted = CORRECTION_SHARE / (1 - CORRECTION_SHARE) * sum(map(len, episodes))
             episodes += corrections * min(math.ceil(wanted / sum(map(len, corrections))), MAX_REPEATS)
         examples = Examples.joined(episodes), Examples.joined(data.validation)
-        recipe = replace(KEYFRAMES, steps=training.steps or KEYFRAMES.steps)
+        recipe = BRIEF_KEYFRAMES if training.brief else KEYFRAMES
+        recipe = replace(recipe, steps=training.steps or recipe.steps)
         spec, weights, record = fit(recipe, self.library.actions, *examples, training.seed, training.advance)
         return {"model": "keyframes", "subtasks": self.library.subtasks, "network": spec, "training": record}, weights
 
@@ -104,6 +116,10 @@ class PixelLearner:
     @property
     def usual_tries(self) -> int:
         return PIXEL_TRIES
+
+    @property
+    def may_stop_early(self) -> bool:
+        return False
 
     @property
     def spec(self) -> PixelSpec:

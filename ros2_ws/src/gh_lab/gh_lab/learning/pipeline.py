@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ from gh_policy.loading import SCRIPT
 REPORT, TASK_FILE = "learning.json", "task.yaml"
 TRIAL_RUN = 40
 MIN_YIELD = 0.1
-"""If less than this of a first few tries succeeds, more would be a waste of time."""
+"""If less than this of a first few tries succeeds, more would be a waste of time. If all do, more may be needless."""
 VALIDATION_SHARE = 12
 """One episode in this many."""
 
@@ -61,7 +61,6 @@ class Learning:
         learner = LEARNERS[self.model](task, sources.robot, library)
         if learner.uses_images:
             task.refuse_other_world("--model pixels")
-        tries = learner.usual_tries if self.tries is None else self.tries
         job = GenerationJob(task, sources.robot, library, sources.real, bool(self.bags), self.observe, learner)
         corrections = [] if learner.uses_images else sources.corrections
         goals, assumed = sentences(library.subtasks, task), assumptions(sources.findings, task)
@@ -70,9 +69,10 @@ class Learning:
         script.check_offered()
         compared = script.trials() if self.baseline and task.goals else []
         with whole_folder(out) as draft:
-            generated = self._generate(job, tries, pool, progress)
+            generated, tries = self._generate(job, learner, pool, progress)
             scripted = script.start(compared, pool)  # Training leaves all the cores but one idle.
-            self._train(job, learner, generated, progress).write_into(draft)
+            brief = self.tries is None and tries < learner.usual_tries
+            self._train(job, learner, generated, progress, brief=brief).write_into(draft)
             save_task(task, draft / TASK_FILE)
             evaluation = self._evaluation(task, str(draft))
             trials = evaluation.trials()
@@ -102,25 +102,37 @@ class Learning:
         view = self.observe or world_type(task).views[0]
         return Evaluation(task, self.sources.robot, [policy], self.suites, [view], self.episodes, self.first_seed)
 
-    def _generate(self, job: GenerationJob, tries: int, pool: Workers, progress: Progress) -> list[Generated]:
-        if not tries:
-            return []
+    def _generate(
+        self, job: GenerationJob, learner: Learner, pool: Workers, progress: Progress
+    ) -> tuple[list[Generated], int]:
+        """The episodes, and how many tries they took."""
+        layouts = seeds.GENERATION[: learner.usual_tries if self.tries is None else self.tries]
+        first, rest = layouts[:TRIAL_RUN], layouts[TRIAL_RUN:]
+        if not layouts:
+            return [], 0
+        with progress("Generating", len(layouts)) as advance:
+            made = self._successes(pool.map(job, first), advance)
+            if len(made) < MIN_YIELD * len(first):
+                raise GhostHandsError(
+                    f"The demonstrations do not carry over to new layouts: {len(made)} of {len(first)} tries "
+                    "succeeded. Record some that pass well clear of the other objects."
+                )
+            each_was_tried = len(Suite) * len(job.library.demonstrations) <= len(first)
+            if self.tries is None and learner.may_stop_early and each_was_tried and len(made) == len(first):
+                return made, len(first)
+            return made + self._successes(pool.map(job, rest), advance), len(layouts)
+
+    def _successes(self, results: Iterable[Generated | None], advance: Callable[[], object]) -> list[Generated]:
         made = []
-        with progress("Generating", tries) as advance:
-            for tried, result in enumerate(pool.map(job, seeds.GENERATION[:tries]), start=1):
-                made += [result._replace(bag=None)] if result else []
-                if result and result.bag and self.bags:
-                    result.bag.deliver(self.bags.expanduser())
-                advance()
-                if tried == min(TRIAL_RUN, tries) and len(made) < MIN_YIELD * tried:
-                    raise GhostHandsError(
-                        f"The demonstrations do not carry over to new layouts: {len(made)} of {tried} tries succeeded. "
-                        "Record some that pass well clear of the other objects."
-                    )
+        for result in results:
+            made += [result._replace(bag=None)] if result else []
+            if result and result.bag and self.bags:
+                result.bag.deliver(self.bags.expanduser())
+            advance()
         return made
 
     def _train(
-        self, job: GenerationJob, learner: Learner, generated: Sequence[Generated], progress: Progress
+        self, job: GenerationJob, learner: Learner, generated: Sequence[Generated], progress: Progress, *, brief: bool
     ) -> Checkpoint:
         from gh_policy.training.fitting import ROUNDS  # Brings torch, which the workers do without.
 
@@ -131,7 +143,7 @@ class Learning:
         training = [one for index, one in enumerate(episodes) if index not in spared] or episodes
         data = Data(training, [episodes[index] for index in spared], sources.corrections)
         with progress("Training", ROUNDS) as advance:
-            keys, weights = learner.fit(data, Training(self.seed, self.steps, advance))
+            keys, weights = learner.fit(data, Training(self.seed, self.steps, advance, brief))
         used = self._data_used(job, generated, spared)
         return Checkpoint(Description(task=job.task, robot=sources.robot, data=used, **keys), weights)
 

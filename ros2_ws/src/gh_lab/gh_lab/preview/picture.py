@@ -68,7 +68,7 @@ def _draw_reach(axes: Axes, preview: Preview) -> None:
     for move in ends:
         x, y, _ = move.end.translation
         axes.scatter(y, x, color=preview.task.objects[move.goal.move].colour, marker="x", linewidths=1)
-    title = f"{len(preview.samples)} layouts: starts ●, goals ✕, out of reach in red"
+    title = f"{len(preview.samples)} layouts: starts ●, goals ✕, out of reach shaded"
     axes.set(title=title, xlabel="y, m", ylabel="x, m", aspect="equal")
     axes.invert_xaxis()
     handles, names = axes.get_legend_handles_labels()

@@ -32,7 +32,7 @@ class Preview:
                 {"name": name, "size_m": item.size, "mass_kg": item.mass, "seen": times_seen(name, self.samples)}
                 for name, item in self.task.objects.items()
             ],
-            "goals": [goal.sentence() for goal in self.task.goals],
+            "goals": list(map(self.task.sentence, self.task.goals)),
             "reach": float(self.reach.mean()),
             "problems": [text for text, fatal in self.findings if fatal],
             "notes": [text for text, fatal in self.findings if not fatal],

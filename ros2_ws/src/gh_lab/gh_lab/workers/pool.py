@@ -46,6 +46,8 @@ class LocalWorkers:
         if count > 1:
             os.environ.update({**ONE_THREAD, **os.environ})  # For the workers: each has one core.
             self._pool = ProcessPoolExecutor(count, SPAWN, _start_worker, (set_up,))
+            for _ in range(count):  # Each job starts a process. Then they are ready by the time there is work.
+                self._pool.submit(int)
         elif set_up:
             set_up()
 

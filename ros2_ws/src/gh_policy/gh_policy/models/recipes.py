@@ -1,6 +1,6 @@
 """The models that `train` offers. It imports nothing heavy, so that `--help` can list them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -34,6 +34,8 @@ class Recipe:
     steps: int = 12_000
     learning_rate: float = 1e-2
     batch_size: int = 256
+    keeps_last: bool = False
+    """Rather than the weights with the lowest validation loss. A few episodes are too noisy to choose by."""
 
 
 RECIPES = {
@@ -46,3 +48,4 @@ RECIPES = {
 }
 KEYFRAMES = Recipe("keyframes", (128, 128, 128), absolute_error=True, steps=8_000, learning_rate=3e-3)
 """What `learn` trains. Its encoder needs the keyframes that only `learn` finds."""
+BRIEF_KEYFRAMES = replace(KEYFRAMES, steps=3_000, learning_rate=5e-3, batch_size=128, keeps_last=True)

@@ -1,11 +1,12 @@
 """Fits a network to examples. The same examples and seed give the same weights."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from gh_core.errors import GhostHandsError
@@ -14,6 +15,7 @@ from gh_policy.checkpoint import NetworkSpec, Weights
 from gh_policy.encoding.examples import Examples
 from gh_policy.models.networks import Network, Operations
 from gh_policy.models.recipes import Recipe
+from gh_policy.training.optimiser import CosineAdamW
 
 ROUNDS = 40
 """How many times the validation loss is taken."""
@@ -28,7 +30,7 @@ TORCH = Operations(functional.linear, torch.relu, torch.tanh, torch.sigmoid)
 class Fitted(NamedTuple):
     spec: NetworkSpec
     weights: Weights
-    """Those that had the lowest validation loss."""
+    """Those that had the lowest validation loss, unless the recipe keeps the last."""
     record: dict[str, float | int]
 
 
@@ -74,8 +76,7 @@ def _descend(
         for name, shape, fan_in in network.parameters()
     }
     per_round = -(-recipe.steps // ROUNDS)
-    optimiser = torch.optim.AdamW(weights.values(), recipe.learning_rate, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, per_round * ROUNDS)
+    optimiser = CosineAdamW(weights.values(), recipe.learning_rate, WEIGHT_DECAY, per_round * ROUNDS)
     best_loss, best_step, best = float("inf"), 0, Weights()
     frames, actions = training
     for done in range(1, ROUNDS + 1):
@@ -83,14 +84,10 @@ def _descend(
             inputs = frames[batch]
             if recipe.history_noise:
                 inputs[:, :-1] += recipe.history_noise * torch.randn_like(inputs[:, :-1])
-            optimiser.zero_grad()
-            torch.autograd.backward(_loss(network.run(weights, inputs, TORCH), actions[batch], recipe))
-            nn.utils.clip_grad_norm_(weights.values(), MAX_GRADIENT_NORM, foreach=True)
-            optimiser.step()
-            schedule.step()
+            optimiser.step(_loss(network.run(weights, inputs, TORCH), actions[batch], recipe), MAX_GRADIENT_NORM)
         with torch.no_grad():
             loss = float(_loss(network.run(weights, validation[0], TORCH), validation[1], recipe))
-        if loss < best_loss:
+        if loss < best_loss or (recipe.keeps_last and math.isfinite(loss)):
             best_loss, best_step = loss, done * per_round
             best = {name: tensor.detach().numpy().copy() for name, tensor in weights.items()}
         advance()

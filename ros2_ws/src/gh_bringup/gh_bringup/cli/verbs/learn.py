@@ -3,8 +3,9 @@ import sys
 import time
 from enum import StrEnum
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -12,8 +13,11 @@ from gh_bringup.cli.options import OBSERVE, BaselineOption, JsonOption, RayOptio
 from gh_bringup.cli.output import print_json, progress
 from gh_lab.evaluation.suites import SUITE_SPAN, Suite
 
+if TYPE_CHECKING:
+    from gh_lab.learning.selection import Sources
+
 _MULTIPLY = (
-    "New layouts to generate episodes in. Default: 80 to 200, or 800 for pixels. "
+    "New layouts to generate episodes in. Default: 40 to 200, or 800 for pixels. "
     "With 0, it trains on the demonstrations alone."
 )
 _MODEL = "keyframes is given object poses. pixels is given only the cameras' images and the arm's own state."
@@ -58,32 +62,27 @@ def learn(
         raise typer.BadParameter("Name a new folder for the checkpoint.", param_hint="--out")
     from gh_bringup.cli.worker_options import open_workers
     from gh_core.files.atomic import refuse_existing
-    from gh_data.datasets.selection import named_task_and_robot
     from gh_data.folders import find_bags
-    from gh_lab.evaluation.tables import explained_table
-    from gh_lab.learning.inference.summary import understood
-    from gh_lab.learning.pipeline import Learning
-    from gh_lab.learning.selection import read_sources
-    from gh_lab.worlds.lockstep import Observe
 
     bags = find_bags(paths)
     if out:
         refuse_existing(out := out.expanduser())
-    with progress("Reading", len(bags)) as advance:
-        sources = read_sources(bags, *named_task_and_robot(task, robot, bags), advance)
-    for warning in (*sources.warnings, *(f"Left out {item.name}: {item.reason}" for item in sources.left_out)):
-        print(warning, file=sys.stderr)
     if dry_run or out is None:
-        _say_what_was_understood(understood(sources), json=json)
+        _say_what_was_understood(_read(bags, task, robot), json=json)
         return
-    if sources.corrections and model is Learned.PIXELS:
-        print("Left out the corrections: --model pixels learns only from generated episodes.", file=sys.stderr)
-    suites = list(dict.fromkeys(suite or [Suite.HELD_OUT]))
-    view = cast(Observe | None, observe and observe.value)
-    learning = Learning(
-        sources, multiply, suites, episodes, seed, steps, multiplied_bags, baseline, started, view, model, first_seed
-    )
-    with open_workers(workers, ray) as pool:
+    # The workers do their imports while this process reads.
+    with open_workers(workers, ray, set_up=partial(import_module, "gh_lab.learning.generation")) as pool:
+        from gh_lab.evaluation.tables import explained_table
+        from gh_lab.learning.pipeline import Learning
+        from gh_lab.worlds.lockstep import Observe
+
+        sources = _read(bags, task, robot)
+        if sources.corrections and model is Learned.PIXELS:
+            print("Left out the corrections: --model pixels learns only from generated episodes.", file=sys.stderr)
+        suites = list(dict.fromkeys(suite or [Suite.HELD_OUT]))
+        view = cast(Observe | None, observe and observe.value)
+        settings = multiply, suites, episodes, seed, steps, multiplied_bags, baseline, started, view, model, first_seed
+        learning = Learning(sources, *settings)
         summary = learning.run(out, pool, progress, partial(print, file=sys.stderr if json else sys.stdout, flush=True))
     unused = [one["name"] for one in summary["demonstrations"] if not one["multiplied"]]
     if unused and summary["tries"] >= len(Suite) * len(sources.demonstrations):  # With fewer tries, some had none.
@@ -102,7 +101,21 @@ def learn(
         )
 
 
-def _say_what_was_understood(summary: dict[str, Any], *, json: bool) -> None:
+def _read(bags: list[Path], task: str | None, robot: str | None) -> "Sources":
+    from gh_data.datasets.selection import named_task_and_robot
+    from gh_lab.learning.selection import read_sources
+
+    with progress("Reading", len(bags)) as advance:
+        sources = read_sources(bags, *named_task_and_robot(task, robot, bags), advance)
+    for warning in (*sources.warnings, *(f"Left out {item.name}: {item.reason}" for item in sources.left_out)):
+        print(warning, file=sys.stderr)
+    return sources
+
+
+def _say_what_was_understood(sources: "Sources", *, json: bool) -> None:
+    from gh_lab.learning.inference.summary import understood
+
+    summary = understood(sources)
     if json:
         print_json(summary)
     else:

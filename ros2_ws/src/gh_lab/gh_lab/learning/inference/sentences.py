@@ -1,10 +1,9 @@
 """What was learned, in words and as a task's goals."""
 
-import math
 from collections.abc import Sequence
 
 from gh_core.tasks import Task
-from gh_core.tasks.goals import TABLE, AnyGoal, Goal, JointGoal, PoseGoal
+from gh_core.tasks.goals import TABLE, AnyGoal, Goal, PoseGoal
 from gh_lab.learning.inference.findings import Finding
 from gh_policy.following.subtasks import Subtask
 
@@ -22,7 +21,9 @@ def is_anywhere(goal: AnyGoal) -> bool:
 
 
 def sentences(subtasks: Sequence[Subtask], task: Task) -> list[str]:
-    return [_sentence(one, task) + " Then take it again." * _is_again(at, subtasks) for at, one in enumerate(subtasks)]
+    return [
+        _sentence(one, task) + " It is then grasped again." * _is_again(at, subtasks) for at, one in enumerate(subtasks)
+    ]
 
 
 def assumptions(findings: Sequence[Finding], task: Task) -> list[str]:
@@ -32,7 +33,7 @@ def assumptions(findings: Sequence[Finding], task: Task) -> list[str]:
         own = task.base_of(goal) or TABLE
         names = list(dict.fromkeys(one.relative_to for one in rivals if tied[one.relative_to] != tied[own]))
         if names:
-            change = f"the {own} somewhere else" if own != TABLE else f"the {names[0]} somewhere else"
+            change = f"the {_whole(own if own != TABLE else names[0], task)} somewhere else"
             others = " or ".join(f"where the {name} lay" if name == goal.move else f"the {name}" for name in names)
             assumed = f"where the {own} lay" if own == goal.move else f"the {own}"
             said.append(
@@ -53,11 +54,15 @@ def assumptions(findings: Sequence[Finding], task: Task) -> list[str]:
     return said
 
 
+def _whole(name: str, task: Task) -> str:
+    """What a jointed part belongs to."""
+    joint = task.objects[name].joint if name in task.objects else None
+    return _whole(joint.parent, task) if joint else name
+
+
 def _root(name: str, task: Task) -> str:
     """Objects that never move against each other need not be told apart."""
-    shape = task.objects[name]
-    if shape.joint:
-        return _root(shape.joint.parent, task)
+    shape = task.objects[name := _whole(name, task)]
     return TABLE if shape.at and not shape.support and not any(isinstance(part, tuple) for part in shape.at) else name
 
 
@@ -66,11 +71,7 @@ def _is_again(number: int, subtasks: Sequence[Subtask]) -> bool:
 
 
 def _sentence(subtask: Subtask, task: Task) -> str:
-    goal, joint = subtask.goal, task.objects[subtask.item].joint
-    text = goal.sentence()
-    if isinstance(goal, JointGoal) and joint:
-        to = f"{100 * goal.to:.3g} cm" if joint.kind == "prismatic" else f"{math.degrees(goal.to):.0f}°"
-        text = f"{'Slide' if joint.kind == 'prismatic' else 'Turn'} {goal.joint} to {to}."
+    goal, text = subtask.goal, task.sentence(subtask.goal)
     if isinstance(goal, PoseGoal) and goal.axes == "own" and (base := task.base_of(goal)) and goal.position[0]:
         any_side = not task.objects[base].symmetry and task.objects[base].known_yaw is None
         text = text.replace("along its x", "from its centre on any side") if any_side else text

@@ -36,7 +36,7 @@ class Alignment:
         runs, kept = self._runs(moves), []
         if _order(runs) != self._order:
             shown, usual = (", then ".join(order) or "nothing" for order in (_order(runs), self._order))
-            raise GhostHandsError(f"it moves {shown}, and the commonest order is {usual}.")
+            raise GhostHandsError(f"it moves {shown}, but the demonstrations that were kept move {usual}.")
         for run, grasps in zip(runs, self._grasps, strict=True):
             if len(run) < grasps:
                 raise GhostHandsError(f"most set the {run[0].item} down and grasp it again more often than it does.")

@@ -12,6 +12,7 @@ from gh_core.geometry.transforms import SE3, angle_between
 from gh_core.state import Observation, SceneObject
 from gh_core.tasks import Task
 from gh_core.tasks.goals import AnyGoal, Goal
+from gh_core.tasks.order import intermediate_goals
 from gh_lab.learning.segmentation.pushes import strokes
 from gh_policy.actions import is_closing
 
@@ -56,6 +57,7 @@ def cut(demonstration: Demonstration, task: Task) -> tuple[Move, ...]:
     """The error says what is wrong with it, and leaves it to the caller to name it."""
     frames = demonstration.observations
     contacts = list(_contacts(frames, task))
+    _refuse_round_trips(frames, {one.item for one in contacts}, task)
     moves, start = [], 0
     for index, (item, hold, pushed) in enumerate(contacts):
         if hold.stop == len(frames) and not (pushed or task.objects[item].joint):
@@ -69,6 +71,15 @@ def cut(demonstration: Demonstration, task: Task) -> tuple[Move, ...]:
     if not moves:
         raise GhostHandsError("nothing was moved.")
     return tuple(moves)
+
+
+def _refuse_round_trips(frames: Sequence[Observation], moved: set[str], task: Task) -> None:
+    """A joint that goes out and back in one grasp makes no move, so the policy would silently leave it alone."""
+    for item, hold in _holds(frames):
+        meant = not task.goals or item in {goal.move for goal in task.goals}
+        there = (_moves(item, frames[hold.start], frames[at]) for at in hold)
+        if meant and item not in moved and task.objects[item].joint and any(there):
+            raise GhostHandsError(f"the {item} is moved and brought back in one grasp. Let go of it at the far end.")
 
 
 def check_placements(moves: Sequence[Move], task: Task) -> None:
@@ -135,4 +146,10 @@ def with_stated_goals(shown: Sequence[Move], task: Task) -> tuple[Move, ...]:
         if (base := task.base_of(goal)) and base not in moves[index].carry[-1].scene.by_name():
             raise GhostHandsError(f"the camera never saw both the {goal.move} and the {base}.")
         moves[index] = replace(moves[index], goal=goal)
+    turn = {id(move.goal): at for at, move in enumerate(moves)}
+    steps = intermediate_goals(task.goals) if task.format_version > 1 else []
+    for number, (goal, after) in enumerate(steps):
+        for earlier in (*after, *(step.goal for step in steps[:number])):
+            if turn[id(goal)] < turn[id(earlier)]:
+                raise GhostHandsError(f"it moves the {goal.move} before the {earlier.move}, against the goals' order.")
     return tuple(moves)
