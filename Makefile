@@ -2,13 +2,15 @@
 #   make run ARGS="--camera none"    ARGS go to the command, or to pytest
 #   make run TORCH_INDEX=URL         take torch from this index
 #   make run PYTHON=python3.12       choose the Python that .venv is made with
+#   make run INSTALLER=uv            install with uv, which is faster, but does not read pip's settings
 
 SUPPORTED := import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])
 # 3.11 comes first because pybullet has a wheel for it.
 PYTHON ?= $(shell for p in python3.11 python3.12 python3; do $$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
 LEROBOT_PYTHON ?= python3.12
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+# Most of what is installed is never imported. Python compiles the rest on first use.
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile --constraint constraints.txt
 TORCH := $(shell grep -o '^torch==[0-9.]*' constraints.txt)
 COMPILED := $(wildcard cmake/* cmake/control_msgs/*/* $(addprefix ros2_ws/src/gh_interfaces/,CMakeLists.txt msg/* srv/* action/*) \
 	$(addprefix ros2_ws/src/gh_tinytrack/,CMakeLists.txt include/*/* src/* model/*.ghtt) \
@@ -73,5 +75,10 @@ else
 		{ $(INSTALL) --quiet uv && $(BIN)/uv pip install --python $(BIN)/python --torch-backend auto --no-deps '$(TORCH)'; } || \
 		echo "PyTorch's index cannot be reached, so pip takes the CUDA build (several GB). docs/install.md says how to avoid that."
 endif
+ifeq ($(INSTALLER),uv)
+	$(INSTALL) --quiet uv
+	$(BIN)/uv pip install --python $(BIN)/python --constraint constraints.txt --editable '.$(EXTRAS)'
+else
 	$(INSTALL) --editable '.$(EXTRAS)'
+endif
 	@touch .venv/.runnable $@

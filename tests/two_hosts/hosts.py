@@ -75,6 +75,9 @@ def two_hosts(only_on_first=None):
         for host in (first, second):
             host.run("ip", "address", "add", f"{host.address}/24", "dev", "cable")
             host.cable("up")
+        # The kernel takes up to a second to call a link running, and a DDS participant ignores one that is not yet.
+        while not all("state UP" in host.run("ip", "link") for host in (first, second)):
+            time.sleep(0.05)
         yield first, second
 
 

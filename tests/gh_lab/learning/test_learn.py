@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from mcap.reader import make_reader
@@ -13,7 +15,9 @@ from gh_core.tasks import load_task
 from gh_data.episode import read_episode
 from gh_data.folders import find_bags
 from gh_lab.evaluation.rollouts import roll_out
-from gh_lab.learning.generation import GenerationJob
+from gh_lab.learning.generation import Generated, GenerationJob
+from gh_lab.learning.learners import KeyframeLearner
+from gh_lab.learning.pipeline import Learning
 from gh_lab.learning.selection import read_sources
 from gh_lab.worlds.pybullet import shared_pybullet_world
 from gh_policy.loading import load_policy
@@ -46,7 +50,7 @@ def test_two_bags_without_the_truth_give_a_working_policy(ghosthands, human_bags
     for index, bag in enumerate(sorted(human_bags.iterdir())[:2]):
         copy_without_truth(bag, bags / f"{index}.mcap")
     (bags / "junk.mcap").write_bytes(b"not a bag")
-    sizes = ("--multiply", 60, "--steps", 3000, "--episodes", 6)
+    sizes = ("--episodes", 6)
     finished = ghosthands(
         "learn", bags, "--out", out, *sizes, *VALIDATION, "--multiplied-bags", tmp_path / "more", "--json"
     )
@@ -80,6 +84,22 @@ def assert_it_tries_again_after_a_slip(checkpoint):
 
     assert roll_out(world, load_policy(str(checkpoint), task, robot), 12_001, each_step=slip).outcome.strict_success
     assert slips
+
+
+@pytest.mark.parametrize(
+    ("failing", "asked", "strict", "tries"),
+    [((), None, 0.01, 40), ((1039,), None, 0.01, 120), ((), 50, 0.01, 50), ((), None, 0.005, 120)],
+)
+def test_generation_stops_early_only_for_an_easy_task_left_to_the_default(human_bags, failing, asked, strict, tries):
+    sources = read_sources([human_bags / "episode_0001"], None, None)
+    task = sources.task.model_copy(
+        update={"success": sources.task.success.model_copy(update={"strict_distance": strict})}
+    )
+    parts = task, sources.robot, sources.library()
+    pool = Mock(map=lambda _, layouts: [None if seed in failing else Generated("", seed, (), None) for seed in layouts])
+    learning = Learning(sources, asked, (), 0)
+    made, tried = learning._generate(GenerationJob(*parts), KeyframeLearner(*parts), pool, lambda *_: nullcontext(int))
+    assert (len(made), tried) == (tries - len(failing), tries)
 
 
 def test_one_demonstration_can_be_cloned_as_it_is(ghosthands, human_bags, tmp_path):

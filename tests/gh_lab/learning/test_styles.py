@@ -47,7 +47,7 @@ def test_segments_keep_a_swing_on_its_side(swing, tmp_path):
 
 def test_a_trained_policy_swings_as_it_was_shown(ghosthands, tmp_path):
     style = Style(swing=-0.08)
-    bags, sizes = style.record(tmp_path / "bags", range(3)), ("--multiply", 60, "--steps", 3000, "--episodes", 1)
+    bags, sizes = style.record(tmp_path / "bags", range(3)), ("--episodes", 1)
     assert ghosthands("learn", bags, "--out", tmp_path / "policy", *sizes, "--no-baseline").returncode == 0
     policy = load_policy(str(tmp_path / "policy"), TASK, style.world.robot)
     for seed in LAYOUTS:
