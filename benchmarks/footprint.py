@@ -17,6 +17,7 @@ from statistics import median
 from _commands import teleop
 from _footage import CLIPS
 from _page import console_page
+from _release import other_code
 from _usage import command_of, cpu_seconds, descendants, megabytes
 
 from gh_lab.evaluation.tables import markdown_table
@@ -66,8 +67,14 @@ def main() -> None:
     helped, bare = (median(seconds_to_run(*command) for _ in range(11)) for command in commands)
     print(f"--help answers in {helped:.2f} s, of which {bare:.2f} s is Python starting.")
     for camera in ("none", options.camera):
-        times = ", ".join(f"{seconds_to_ready(camera):.1f}" for _ in range(3))
-        print(f"With the camera {Path(camera).name}, the graph is ready after {times} s.", flush=True)
+        ours, theirs = [], []
+        for _ in range(4):
+            ours.append(seconds_to_ready(camera))
+            with other_code():
+                theirs.append(seconds_to_ready(camera))
+        now, then = median(ours[1:]), median(theirs[1:])  # The first starts compile the Python.
+        times = f"{now:.1f} s, which is {now / then:.2f} of the release's {then:.1f}"
+        print(f"With the camera {Path(camera).name}, the graph is ready after {times}.", flush=True)
     soak(options.camera, 60 * options.minutes)
 
 

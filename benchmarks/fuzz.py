@@ -43,7 +43,7 @@ from gh_distill.data.store import Store
 from gh_distill.synthetic.gltf import load_skinned_mesh
 from gh_perception.hands.frames import Frame
 from gh_perception.hands.tinytrack import TinyTracker, shipped_weights
-from gh_sim.arm_urdf import ArmUrdf
+from gh_sim.bodies.arm_urdf import ArmUrdf
 
 ROOT = Path(__file__).resolve().parents[1]
 MEMORY, SECONDS = 2 << 30, 10

@@ -1,8 +1,11 @@
 """Capture to joint command, frame rate and real-time factor, on the live graph while it records. Needs a quiet machine.
 
-python benchmarks/hand_latency.py [VIDEO]
+python benchmarks/hand_latency.py [VIDEO] [--robot NAME]
+
+The default robot is the Panda, which the hand steers in all six axes.
 """
 
+import argparse
 import os
 import socket
 import subprocess
@@ -49,11 +52,11 @@ def bare_calls(clip: Path) -> list[float]:
     return times
 
 
-def run_graph(clip: Path, duration: float, bags: str) -> list[tuple[int, float]]:
+def run_graph(clip: Path, robot: str, duration: float, bags: str) -> list[tuple[int, float]]:
     """The simulator's real-time factors, with their stamps."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    flags = f"--record --no-browser --port={port} --duration={duration}".split()
+    flags = "--record", "--no-browser", f"--port={port}", f"--duration={duration}", f"--robot={robot}"
     reports: list[DiagnosticArray] = []
     rclpy.init()
     node, executor = rclpy.create_node("latency_benchmark"), SingleThreadedExecutor()
@@ -97,14 +100,17 @@ def spread(times: list[float]) -> str:
 
 
 def main() -> None:
-    clip = Path(sys.argv[1]) if len(sys.argv) > 1 else CLIP
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("video", nargs="?", type=Path, default=CLIP)
+    parser.add_argument("--robot", default="panda")
+    clip = (options := parser.parse_args()).video
     os.environ.update(ROS_DOMAIN_ID=os.environ.get("ROS_DOMAIN_ID", "17"), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
     cv2.setNumThreads(1)
     with closing(Video(clip)) as video:
         one_pass = video.time_of(video.length) + REWIND_PAUSE
     before = bare_calls(clip)
     with tempfile.TemporaryDirectory() as bags:
-        factors = run_graph(clip, WARM_UP + seconds(one_pass) + 1, bags)
+        factors = run_graph(clip, options.robot, WARM_UP + seconds(one_pass) + 1, bags)
         captures, delays = read_bag(next(Path(bags).glob("*/metadata.yaml")).parent)
     after = bare_calls(clip)
 

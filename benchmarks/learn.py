@@ -1,17 +1,19 @@
-"""`learn` from three separate sets of synthetic demonstrations for each case, beside its baselines."""
+"""`learn` from three separate sets of synthetic demonstrations for each case, beside its baselines.
+
+On `place`, the last release learns from the same bags too.
+"""
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest import mock
 
-from _commands import ENVIRONMENT, OUT, ghosthands
+from _commands import OUT, ghosthands
 from _demonstrations import demonstrate
+from _release import other_code
 
 from gh_lab.evaluation.suites import Suite
 from gh_lab.evaluation.tables import markdown_table
@@ -64,12 +66,6 @@ def learn(bags: Path, out: Path, *flags: object, others: tuple[Suite, ...] = ())
     return dict(json.loads(saved.read_text()))
 
 
-def learn_with(checkout: Path, bags: Path, out: Path) -> dict[str, Any]:
-    """With another checkout's code, in this environment."""
-    with mock.patch.dict(ENVIRONMENT, PYTHONPATH=os.pathsep.join(map(str, checkout.glob("ros2_ws/src/*")))):
-        return learn(bags, out)
-
-
 def rates(runs: list[dict[str, Any]], suite: Suite, key: str = "results") -> str:
     return " / ".join(f"{100 * run[key][suite]:.0f}" for run in runs if suite in run[key])
 
@@ -84,7 +80,7 @@ def main() -> None:
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--sets", type=int, default=3)
     parser.add_argument("--baseline-episodes", type=int, default=100, help="layouts for cloning without generation")
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="also run the first set with this one's code")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="in the release's place, and on every case")
     options = parser.parse_args()
     rows = []
     for name in options.cases:
@@ -92,8 +88,9 @@ def main() -> None:
         for number in range(options.sets):
             bags, out = options.out / f"{name}-{number}-bags", options.out / f"{name}-{number}"
             record(case, 100 * number, bags)
-            if options.against and number == 0:
-                other.append(learn_with(options.against.resolve(), bags, Path(f"{out}-other")))
+            if name == "place" or (options.against and number == 0):
+                with other_code(options.against):
+                    other.append(learn(bags, Path(f"{out}-other")))
             runs.append(learn(bags, out, others=case.suites[1:]))
             if options.baseline_episodes:
                 flags = ("--multiply", 0, "--episodes", options.baseline_episodes, "--no-baseline")
@@ -101,7 +98,7 @@ def main() -> None:
         for suite in case.suites:
             scores = rates(runs, suite), rates(runs[:1], suite, "baseline_results"), rates(cloned, suite)
             rows.append([name, suite, *scores, times(runs, suite), rates(other, suite), times(other, suite)])
-    headings = "Case", "Suite", "Strict %", "script", "No generation", "Wall time, s", "--against: %", "and s"
+    headings = "Case", "Suite", "Strict %", "script", "No generation", "Wall time, s", "The release: %", "and s"
     print(markdown_table(headings, rows))
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from _intervals import mean_with_interval
 
 from gh_control.kinematics import Kinematics
-from gh_control.model_servo import ModelServo
-from gh_control.motor_model import Experience
-from gh_control.servo import Servo
+from gh_control.torque.model_servo import ModelServo
+from gh_control.torque.motor_model import Experience
+from gh_control.torque.servo import Servo
 from gh_core.poses import Pose, tool_transform, wrap
 from gh_core.robot import Robot, ServoGains, load_robot
 from gh_core.seeds import FIRST_TEST

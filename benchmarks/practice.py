@@ -11,7 +11,7 @@ import numpy as np
 from _commands import HEADLESS, OUT, ghosthands, kept
 from _intervals import mean_with_interval, paired_ratio
 
-from gh_control.motor_model import Experience, SavedExperience, load_motor_model
+from gh_control.torque.motor_model import Experience, SavedExperience, load_motor_model
 from gh_core import seeds
 from gh_core.robot import load_robot
 from gh_core.tasks import load_task

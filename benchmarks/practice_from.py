@@ -12,7 +12,7 @@ from typing import Any
 from _commands import OUT, ghosthands, kept
 from _intervals import mean_with_interval
 
-from gh_control.motor_model import motor_model_for
+from gh_control.torque.motor_model import motor_model_for
 from gh_core.robot import load_robot
 from gh_core.seeds import FIRST_TEST, VALIDATION
 from gh_core.tasks import load_task

@@ -13,11 +13,11 @@ from gh_distill.data.labels import POINTS
 from gh_distill.kernels import load_kernel
 from gh_distill.model.network import Model
 from gh_distill.model.plan import CROP
-from gh_distill.training import geometry
-from gh_distill.training.batch_random import BatchRandom
+from gh_distill.training.augmentation import geometry
+from gh_distill.training.augmentation.batch_random import BatchRandom
+from gh_distill.training.augmentation.tiles import TILE, Tile
 from gh_distill.training.config import Config
 from gh_distill.training.stages import LANDMARKER, Learner, half_precision
-from gh_distill.training.tiles import TILE, Tile
 
 GPU = torch.device("cuda")
 ROUNDS = 9

@@ -112,7 +112,7 @@ def workable_skill():
 @pytest.fixture(scope="session")
 def motor_model(workable_skill):
     """Learned from nothing, in three episodes."""
-    from gh_control.motor_model import Experience
+    from gh_control.torque.motor_model import Experience
     from gh_core.robot import load_robot
     from gh_core.tasks import load_task
     from gh_lab.practice.attempts import Attempt, AttemptJob
@@ -126,7 +126,7 @@ def motor_model(workable_skill):
 @pytest.fixture
 def all_but_the_exam(motor_model, monkeypatch):
     """Fills a folder with a practice run that has only a short exam left."""
-    from gh_control.motor_model import SavedExperience
+    from gh_control.torque.motor_model import SavedExperience
     from gh_core.files.documents import write_document
     from gh_core.robot import load_robot
     from gh_lab.practice import curriculum
@@ -165,6 +165,22 @@ def browser(chromium):
         launched = playwright.chromium.launch(executable_path=chromium, args=flags)
         yield launched
         launched.close()
+
+
+SLOW_DISPLAY = """
+window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 1000 / 8);
+window.cancelAnimationFrame = (request) => clearTimeout(request);
+"""
+"""The 3D view draws as often as it may. In software, that takes a whole core from the nodes."""
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 1000, "height": 440})
+    page.set_default_timeout(1000 * PATIENCE)
+    page.add_init_script(SLOW_DISPLAY)
+    yield page
+    page.close()
 
 
 @pytest.fixture

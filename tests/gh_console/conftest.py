@@ -16,15 +16,7 @@ from gh_core.tasks import load_task
 
 sys.path.append(str(Path(__file__).parent))
 
-from page_operator import PATIENCE_MS, Operator
-
-
-@pytest.fixture
-def page(browser):
-    page = browser.new_page(viewport={"width": 1000, "height": 440})
-    page.set_default_timeout(PATIENCE_MS)
-    yield page
-    page.close()
+from page_operator import Operator
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from gh_console.scene.picking import Drag, Ray, pick_object, pick_table
 from gh_console.scene.stage import EYE
-from gh_console.state.alignment import align
-from gh_console.state.hovering import above_object
+from gh_console.state.driving.alignment import align
+from gh_console.state.driving.hovering import above_object
 from gh_core.poses import Pose, object_transform, wrap
 from gh_core.state import Scene, SceneObject
 from gh_core.tasks import load_task

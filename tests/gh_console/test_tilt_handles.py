@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from gh_console.scene import stage, tilt_handles
 from gh_console.scene.tilt_handles import SNAP, dragged_tilt, handle_frame
-from gh_console.state.pointer import PointerDriver
+from gh_console.state.driving.pointer import PointerDriver
 from gh_core.poses import Pose
 from gh_core.robot import load_robot
 from gh_core.ros import topics

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gh_control.coordinates import Coordinates
 from gh_control.kinematics import Kinematics
-from gh_control.path import SLACK
-from gh_control.path import Path as ToolPath
+from gh_control.motion.coordinates import Coordinates
+from gh_control.motion.path import SLACK
+from gh_control.motion.path import Path as ToolPath
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Pose, pose_of, tool_transform
 from gh_core.robot import load_robot

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gh_control.controller import Controller
-from gh_control.coordinates import Coordinates
-from gh_control.floor import Floor
 from gh_control.kinematics import Kinematics
-from gh_control.limiter import MotionLimiter
+from gh_control.motion.coordinates import Coordinates
+from gh_control.motion.floor import Floor
+from gh_control.motion.limiter import MotionLimiter
 from gh_core.clock import SECOND
 from gh_core.errors import GhostHandsError
 from gh_core.poses import Pose, pose_of, tool_transform

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from gh_control.motor_model import MOTOR_MODEL, Experience, SavedExperience, load_motor_model
+from gh_control.torque.motor_model import MOTOR_MODEL, Experience, SavedExperience, load_motor_model
 from gh_core.errors import GhostHandsError
 from gh_core.files.documents import write_document
 from gh_core.poses import Pose, tool_transform, wrap

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gh_control.kinematics import Kinematics
-from gh_control.motor_model import MOTOR_MODEL, Experience, SavedExperience, load_motor_model
-from gh_control.rigid_body import Motion, RigidBodyFit
+from gh_control.torque.motor_model import MOTOR_MODEL, Experience, SavedExperience, load_motor_model
+from gh_control.torque.rigid_body import Motion, RigidBodyFit
 from gh_core.errors import GhostHandsError
 from gh_core.files.documents import write_document
 from gh_core.poses import Pose, tool_transform, wrap

@@ -9,10 +9,10 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from gh_control.controller import Controller
-from gh_control.coordinates import Coordinates
-from gh_control.floor import Floor
 from gh_control.kinematics import Kinematics
-from gh_control.path import SLACK
+from gh_control.motion.coordinates import Coordinates
+from gh_control.motion.floor import Floor
+from gh_control.motion.path import SLACK
 from gh_core.clock import SECOND
 from gh_core.geometry.transforms import angle_between
 from gh_core.poses import tool_transform

@@ -5,7 +5,7 @@ from gh_core.errors import GhostHandsError
 from gh_core.tasks import load_task, save_task
 from gh_core.tasks.editing import arranged, parts_of, varied, with_added, without
 from gh_core.tasks.files import BUILTIN
-from gh_sim.layouts import draw_layout
+from gh_sim.placement.layouts import draw_layout
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in BUILTIN.glob("*.yaml")))

@@ -8,9 +8,9 @@ import torch
 
 from gh_distill.kernels import SOURCES, load_kernel
 from gh_distill.model.plan import CROP
-from gh_distill.training import geometry
-from gh_distill.training.batch_random import BatchRandom
-from gh_distill.training.tiles import TILE, Tile
+from gh_distill.training.augmentation import geometry
+from gh_distill.training.augmentation.batch_random import BatchRandom
+from gh_distill.training.augmentation.tiles import TILE, Tile
 
 CPU, GPU = torch.device("cpu"), torch.device("cuda")
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch finds no GPU")

@@ -18,8 +18,10 @@ from gh_distill.model.network import standardised
 from gh_distill.model.plan import CROP
 from gh_distill.model.weights_file import encode_weights
 from gh_distill.regions import Region, region_of
-from gh_distill.training import geometry, run, tiles
-from gh_distill.training.batch_random import BatchRandom
+from gh_distill.training import run
+from gh_distill.training.augmentation import geometry, tiles
+from gh_distill.training.augmentation.batch_random import BatchRandom
+from gh_distill.training.augmentation.tile_cache import LazyTiles, PreloadedTiles
 from gh_distill.training.config import config_for
 from gh_distill.training.corpus import usable_items
 from gh_distill.training.losses import sample_losses
@@ -27,7 +29,6 @@ from gh_distill.training.optimiser import orthogonalised
 from gh_distill.training.record import read_log, read_record
 from gh_distill.training.stages import LANDMARKER, Batches, Learner
 from gh_distill.training.state import load_model
-from gh_distill.training.tile_cache import LazyTiles, PreloadedTiles
 from gh_perception.hands.tinytrack import TinyTracker
 
 CPU = torch.device("cpu")

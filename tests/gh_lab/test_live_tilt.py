@@ -9,7 +9,7 @@ import pytest
 from geometry_msgs.msg import PoseStamped
 from std_srvs.srv import Trigger
 
-from gh_control.coordinates import Coordinates
+from gh_control.motion.coordinates import Coordinates
 from gh_core.geometry.transforms import angle_between, from_quaternion
 from gh_core.ros import topics
 from gh_core.ros.interfaces import command_to_message

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from gh_control.coordinates import Coordinates
+from gh_control.motion.coordinates import Coordinates
 from gh_core.robot import load_robot
 from gh_core.state import Command, Source, ToolFrame
 from gh_core.tasks import load_task

@@ -9,10 +9,10 @@ from gh_core.geometry.transforms import from_rpy
 from gh_core.robot import FixedCamera, load_robot
 from gh_core.state import FIXED, ROBOT_LABEL, WRIST
 from gh_core.tasks import load_task
-from gh_sim.camera import LENSES
-from gh_sim.clutter import draw_clutter
-from gh_sim.layout_rules import Footprint, room_needed
-from gh_sim.layouts import draw_layout
+from gh_sim.placement.clutter import draw_clutter
+from gh_sim.placement.layout_rules import Footprint, room_needed
+from gh_sim.placement.layouts import draw_layout
+from gh_sim.rendering.camera import LENSES
 from gh_sim.simulator import Simulator
 
 LENS = LENSES[WRIST]

@@ -13,10 +13,10 @@ from gh_core.state import Command, Source
 from gh_core.tasks import load_task
 from gh_lab.worlds.lockstep import Lockstep
 from gh_sim.bullet import pybullet as pb
-from gh_sim.layout_rules import find_misfits
-from gh_sim.layouts import draw_layout
 from gh_sim.pacer import Pacer
 from gh_sim.physics import Physics
+from gh_sim.placement.layout_rules import find_misfits
+from gh_sim.placement.layouts import draw_layout
 
 TASK, ROBOT = load_task(), load_robot()
 OPEN, CLOSED = 0.08, 0.0

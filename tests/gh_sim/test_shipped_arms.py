@@ -18,7 +18,7 @@ from gh_lab.demonstrators.human import human_style
 from gh_lab.learning.selection import read_sources
 from gh_lab.worlds.lockstep import Lockstep
 from gh_policy.loading import load_policy
-from gh_sim.layouts import draw_layout
+from gh_sim.placement.layouts import draw_layout
 
 
 @pytest.mark.parametrize("name", ["so101", "ur5e"])

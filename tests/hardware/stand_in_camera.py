@@ -8,7 +8,7 @@ from sensor_msgs.msg import Image
 
 from gh_core.ros.images import intrinsics_to_message
 from gh_core.ros.messages import header
-from gh_sim.renderer import pinhole
+from gh_sim.rendering.renderer import pinhole
 
 TINT = np.array([0.95, 0.88, 0.82], np.float32)
 

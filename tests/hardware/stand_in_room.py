@@ -17,9 +17,9 @@ from gh_core.fitting import task_for
 from gh_core.robot import load_robot
 from gh_core.ros.camera_topics import driver_cameras
 from gh_core.state import FIXED, WRIST
-from gh_sim.layouts import draw_layout
 from gh_sim.pacer import Pacer
 from gh_sim.physics import PHYSICS_RATE
+from gh_sim.placement.layouts import draw_layout
 from gh_sim.simulator import Simulator
 
 LATENCY = 0.03

@@ -7,9 +7,9 @@ from gh_core.geometry.transforms import from_rpy
 from gh_core.robot import load_robot
 from gh_core.state import WRIST, Scene, SceneObject
 from gh_lab.worlds.lockstep import Lockstep
-from gh_sim.camera import LENSES
 from gh_sim.judge import Judge
-from gh_sim.layouts import draw_layout
+from gh_sim.placement.layouts import draw_layout
+from gh_sim.rendering.camera import LENSES
 
 CUBE = {"shape": "box", "size": [0.04] * 3, "mass": 0.1}
 CAN = {"shape": "cylinder", "size": [0.04, 0.04, 0.08], "mass": 0.1}

@@ -7,10 +7,10 @@ import pytest
 
 from gh_console.ros.markers import object_markers
 from gh_console.scene.picking import Ray, pick_object
-from gh_console.state.alignment import held_joint
-from gh_console.state.hovering import above_hit
-from gh_console.state.joint_steps import along_joint
-from gh_console.state.pointer import PointerDriver
+from gh_console.state.driving.alignment import held_joint
+from gh_console.state.driving.hovering import above_hit
+from gh_console.state.driving.joint_steps import along_joint
+from gh_console.state.driving.pointer import PointerDriver
 from gh_core.clock import SECOND
 from gh_core.geometry.transforms import from_rpy
 from gh_core.poses import Pose, pose_of, tool_transform, wrap
@@ -18,7 +18,7 @@ from gh_core.robot import load_robot
 from gh_core.state import Command, Scene, SceneObject, Source
 from gh_core.tasks import load_task
 from gh_core.tasks.objects import TaskObject
-from gh_sim.layouts import draw_layout
+from gh_sim.placement.layouts import draw_layout
 
 ROBOT = load_robot()
 

@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from gh_console.state.folder import Folder
-from gh_console.state.goal_frames import goal_frames
-from gh_console.state.learning import Learner
+from gh_console.state.policies.goal_frames import goal_frames
+from gh_console.state.policies.learning import Learner
 from gh_core.tasks import load_task, save_task
 from gh_core.tasks.files import BUILTIN
-from gh_sim.layouts import draw_layout
+from gh_sim.placement.layouts import draw_layout
 
 LEARN = """
 import pathlib, sys, time

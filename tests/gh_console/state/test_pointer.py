@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gh_console.state.pointer import PATIENCE, SPEED, PointerDriver
+from gh_console.state.driving.pointer import PATIENCE, SPEED, PointerDriver
 from gh_core.clock import SECOND
 from gh_core.poses import Pose, tool_transform
 from gh_core.robot import load_robot

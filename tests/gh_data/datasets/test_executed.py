@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gh_control.coordinates import Coordinates
-from gh_control.floor import Floor
-from gh_control.limiter import MotionLimiter
+from gh_control.motion.coordinates import Coordinates
+from gh_control.motion.floor import Floor
+from gh_control.motion.limiter import MotionLimiter
 from gh_core.clock import SECOND
 from gh_core.poses import Pose, tool_transform
 from gh_core.state import Command, Source

@@ -66,7 +66,7 @@ def test_the_checkpoint_heads_for_the_cube_by_its_images_alone(ghosthands, human
 
 
 def test_generated_episodes_are_saved_with_their_images(ghosthands, human_bags, tmp_path, monkeypatch):
-    def stop(*_):
+    def stop(*_, **__):
         raise SystemExit(0)
 
     monkeypatch.setattr(pipeline.Learning, "_train", stop)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gh_control.motor_model import Experience, SavedExperience
+from gh_control.torque.motor_model import Experience, SavedExperience
 from gh_core import seeds
 from gh_core.robot import load_robot
 from gh_lab.practice import record as records

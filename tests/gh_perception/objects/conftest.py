@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from gh_control.coordinates import Coordinates
+from gh_control.motion.coordinates import Coordinates
 from gh_core.poses import pose_of, wrap
 from gh_core.robot import load_robot
 from gh_core.state import Command, Source

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from gh_control.coordinates import Coordinates
+from gh_control.motion.coordinates import Coordinates
 from gh_core.poses import wrap
 
 DRAWER, HANDLE = "cabinet/drawer", (-0.078, 0, 0.016)

@@ -11,11 +11,11 @@ from gh_console.ros.browser_camera import BrowserCameraRelay
 from gh_console.ros.feeds import Feeds
 from gh_console.ros.services import GraphServices
 from gh_console.state.background_calls import BackgroundCalls, Submit
-from gh_console.state.commands import split_command
 from gh_console.state.controls import Controls
+from gh_console.state.policies.commands import split_command
+from gh_console.state.policies.watching import Watcher
 from gh_console.state.snapshot import PlayerStatus, Snapshot
 from gh_console.state.teaching import Teaching
-from gh_console.state.watching import Watcher
 from gh_console.web.layout import Mode, lay_out, parse_mode
 from gh_console.web.server import LocalServer
 from gh_core.clock import CONTROL_RATE

@@ -4,13 +4,13 @@ import math
 from collections import deque
 from dataclasses import dataclass, replace
 
-from gh_control.admittance import TOUCH, Admittance
 from gh_control.arbiter import PEOPLE, Arbiter
-from gh_control.coordinates import Coordinates
 from gh_control.guard import SENSOR_TIMEOUT, Guard
-from gh_control.homing import Homing
 from gh_control.kinematics import Kinematics
-from gh_control.path import Path
+from gh_control.motion.admittance import TOUCH, Admittance
+from gh_control.motion.coordinates import Coordinates
+from gh_control.motion.homing import Homing
+from gh_control.motion.path import Path
 from gh_control.sag_compensation import SagCompensation
 from gh_core.clock import CONTROL_RATE, nanoseconds, seconds
 from gh_core.errors import GhostHandsError

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from gh_control.coordinates import Coordinates
 from gh_control.kinematics import LEAST_DEXTERITY, REACHED, Kinematics
+from gh_control.motion.coordinates import Coordinates
 from gh_core.errors import GhostHandsError
 from gh_core.poses import tool_transform
 from gh_core.robot import Robot

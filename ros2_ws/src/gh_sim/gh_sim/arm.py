@@ -8,7 +8,7 @@ import numpy as np
 from gh_control.tool_weight import ToolWeight
 from gh_core.geometry.transforms import SE3, from_quaternion
 from gh_core.robot import Robot
-from gh_sim.arm_urdf import ArmUrdf
+from gh_sim.bodies.arm_urdf import ArmUrdf
 from gh_sim.bullet import pybullet as pb
 from gh_sim.gripper import GripperDrive
 

@@ -9,7 +9,7 @@ from geometry_msgs.msg import WrenchStamped
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from trajectory_msgs.msg import JointTrajectory
 
-from gh_control.motor_model import motor_model_for
+from gh_control.torque.motor_model import motor_model_for
 from gh_core.clock import CONTROL_RATE, POLICY_RATE, seconds
 from gh_core.errors import GhostHandsError
 from gh_core.ros import messages, topics
@@ -21,9 +21,9 @@ from gh_core.tasks import Task
 from gh_data.catalogue import kept_episodes, unused_seed
 from gh_interfaces.msg import SimTruth
 from gh_interfaces.srv import MoveObject, Reset
-from gh_sim.layouts import draw_layout
 from gh_sim.pacer import Pacer
 from gh_sim.physics import PHYSICS_RATE
+from gh_sim.placement.layouts import draw_layout
 from gh_sim.simulator import Simulator
 
 SLOW = 0.9

@@ -11,12 +11,12 @@ from pinocchio import XYZQUATToSE3
 from gh_core.geometry.transforms import SE3, Rotation, angle_between, from_rpy, to_quaternion
 from gh_core.tasks.objects import TaskObject
 from gh_core.tasks.task import TABLE_HALF_WIDTH, Task
+from gh_sim.bodies.shapes import collision_shape
 from gh_sim.bullet import pybullet as pb
-from gh_sim.layouts import Layout
-from gh_sim.shapes import collision_shape
+from gh_sim.placement.layouts import Layout
 
 if TYPE_CHECKING:
-    from gh_sim.object_urdf import Written
+    from gh_sim.bodies.object_urdf import Written
 
 PHYSICS_RATE = 120
 ROLLING_FRICTION = 0.0006
@@ -58,7 +58,7 @@ class Physics:
         objects = self._task.objects
         if not (bases := [name for name, item in objects.items() if not item.is_plain and not item.joint]):
             return {}
-        from gh_sim.object_urdf import centre_of_mass, pivot, write_urdf  # Brings trimesh.
+        from gh_sim.bodies.object_urdf import centre_of_mass, pivot, write_urdf  # Brings trimesh.
 
         self._folder = tempfile.TemporaryDirectory(prefix="ghosthands-")
         for name, item in objects.items():

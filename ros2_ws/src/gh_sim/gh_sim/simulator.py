@@ -9,10 +9,10 @@ import numpy as np
 from gh_control.effort_wrench import EffortWrench
 from gh_control.home import home_positions
 from gh_control.kinematics import Kinematics
-from gh_control.model_servo import ModelServo
-from gh_control.motor_model import Experience
-from gh_control.rigid_body_servo import RigidBodyServo
-from gh_control.servo import Servo
+from gh_control.torque.model_servo import ModelServo
+from gh_control.torque.motor_model import Experience
+from gh_control.torque.rigid_body_servo import RigidBodyServo
+from gh_control.torque.servo import Servo
 from gh_core.errors import GhostHandsError
 from gh_core.geometry.transforms import SE3
 from gh_core.poses import Pose
@@ -20,14 +20,14 @@ from gh_core.robot import Robot
 from gh_core.state import FIXED, WRIST, CameraImages, Intrinsics, Joints, Scene, SceneObject, Truth, Wrench
 from gh_core.tasks.task import TABLE_HALF_WIDTH, Task
 from gh_sim.arm import Arm
-from gh_sim.arm_urdf import ArmUrdf
-from gh_sim.camera import LENSES, depth_faults, mounting_error
-from gh_sim.clutter import draw_clutter
+from gh_sim.bodies.arm_urdf import ArmUrdf
 from gh_sim.judge import Judge
-from gh_sim.layouts import Layout, draw_layout, on_the_table
 from gh_sim.physics import PHYSICS_RATE, Physics
+from gh_sim.placement.clutter import draw_clutter
+from gh_sim.placement.layouts import Layout, draw_layout, on_the_table
 from gh_sim.ramp import Ramp
-from gh_sim.renderer import Picture, Renderer
+from gh_sim.rendering.camera import LENSES, depth_faults, mounting_error
+from gh_sim.rendering.renderer import Picture, Renderer
 
 DT = 1 / PHYSICS_RATE
 WRENCH_NOISE = (0.05,) * 3 + (0.002,) * 3

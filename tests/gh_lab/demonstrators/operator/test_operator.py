@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gh_console.state.alignment import Alignment
+from gh_console.state.driving.alignment import Alignment
 from gh_core.errors import GhostHandsError
 from gh_core.hands import HandFrame, Sighting, TeleopState, TeleopStatus
 from gh_core.poses import Pose

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from gh_console.state.versions import list_versions
-from gh_control.motor_model import MOTOR_MODEL
+from gh_console.state.policies.versions import list_versions
+from gh_control.torque.motor_model import MOTOR_MODEL
 from gh_core.robot import load_robot
 from gh_core.tasks import load_task, save_task
 from gh_lab.practice.tuning import rounds

@@ -6,7 +6,7 @@ from pathlib import Path
 from gh_bringup.graphs.definitions import OWN_DRIVERS, Values
 from gh_bringup.system import apt_line, missing_libraries
 from gh_console.web.guard import token_for
-from gh_control.motor_model import motor_model_for
+from gh_control.torque.motor_model import motor_model_for
 from gh_core.clock import REPLAY_RATES
 from gh_core.errors import GhostHandsError
 from gh_core.fitting import task_for

@@ -6,8 +6,8 @@ import viser
 
 from gh_console.panels import markup
 from gh_console.state.advice import Tone
-from gh_console.state.alignment import held_joint, nearest_object
 from gh_console.state.controls import Controls
+from gh_console.state.driving.alignment import held_joint, nearest_object
 from gh_core.poses import Pose
 from gh_core.tasks.objects import UPRIGHT
 from gh_core.tilt import tilt_in

@@ -10,8 +10,8 @@ from gh_console.panels.actions import GREY, add_action, in_order
 from gh_console.panels.gallery import Gallery
 from gh_console.state.advice import Tone
 from gh_console.state.background_calls import Post
+from gh_console.state.policies.versions import Version
 from gh_console.state.teaching import Teaching
-from gh_console.state.versions import Version
 
 PLOTS = "progress", "tuning"
 

@@ -11,7 +11,7 @@ from gh_console.panels import markup
 from gh_console.panels.actions import add_action, add_hotkey, titled
 from gh_console.state.advice import Tone
 from gh_console.state.background_calls import Post
-from gh_console.state.events import Event
+from gh_console.state.playback.events import Event
 
 STEP = 0.1
 """s"""

@@ -10,8 +10,8 @@ from gh_console.panels.actions import add_action, in_order
 from gh_console.state.advice import Tone
 from gh_console.state.background_calls import Post
 from gh_console.state.controls import Controls
+from gh_console.state.policies.versions import Report, Version
 from gh_console.state.teaching import Teaching
-from gh_console.state.versions import Report, Version
 
 MAX_VERSIONS, MAX_FAILURES = 5, 20
 

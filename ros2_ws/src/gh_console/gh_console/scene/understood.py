@@ -8,8 +8,8 @@ import viser
 from gh_console.scene.placing import show_at
 from gh_console.scene.shapes import Shape, add_object
 from gh_console.state.controls import Controls
-from gh_console.state.goal_frames import goal_frames
-from gh_console.state.inference import Inference, Understood
+from gh_console.state.policies.goal_frames import goal_frames
+from gh_console.state.policies.inference import Inference, Understood
 from gh_core.geometry.transforms import SE3
 
 OPACITY = 0.35

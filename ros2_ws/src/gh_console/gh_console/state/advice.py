@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from gh_console.state.alignment import Alignment
 from gh_console.state.controls import Controls
+from gh_console.state.driving.alignment import Alignment
 from gh_core.hands import TeleopState, TeleopStatus
 from gh_core.state import Outcome, Source
 

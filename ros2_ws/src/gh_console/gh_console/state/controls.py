@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from gh_console.scene.picking import Ray, pick_object, pick_table
-from gh_console.state.alignment import Alignment, align
 from gh_console.state.background_calls import Answer, Services, Submit
+from gh_console.state.driving.alignment import Alignment, align
+from gh_console.state.driving.hovering import above_hit, above_point
+from gh_console.state.driving.joint_steps import along_joint
+from gh_console.state.driving.pointer import PointerDriver
 from gh_console.state.episodes import EpisodeFlow, Stage
-from gh_console.state.hovering import above_hit, above_point
-from gh_console.state.joint_steps import along_joint
-from gh_console.state.player import Player
-from gh_console.state.pointer import PointerDriver
-from gh_console.state.review import Review
+from gh_console.state.playback.player import Player
+from gh_console.state.playback.review import Review
 from gh_console.state.snapshot import Snapshot
 from gh_core.clock import SECOND
 from gh_core.hands import CLUTCH_ON, TeleopState

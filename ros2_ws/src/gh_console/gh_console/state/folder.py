@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gh_console.state.background_calls import Answer, Submit
-from gh_console.state.versions import Version, list_versions
+from gh_console.state.policies.versions import Version, list_versions
 from gh_core import seeds
 from gh_core.tasks import Task
 from gh_data.catalogue import kept_episodes, unused_seed

@@ -8,11 +8,11 @@ from gh_console.state.background_calls import Answer, Services, Submit
 from gh_console.state.controls import Controls
 from gh_console.state.episodes import Stage
 from gh_console.state.folder import Folder
-from gh_console.state.inference import Inference
-from gh_console.state.learning import Learner, Practiser
+from gh_console.state.policies.inference import Inference
+from gh_console.state.policies.learning import Learner, Practiser
+from gh_console.state.policies.versions import Version
+from gh_console.state.policies.watching import Watcher
 from gh_console.state.scenes import Scenes
-from gh_console.state.versions import Version
-from gh_console.state.watching import Watcher
 from gh_core import seeds
 
 WATCHED = 10

@@ -7,7 +7,7 @@ from torch.nn import functional
 from gh_distill.data.labels import PINCH_POINT, POINTS, TIPS
 from gh_distill.model.heads import Candidates, Landmarks, cell_centres
 from gh_distill.model.plan import CELL, CROP
-from gh_distill.training.tiles import Tile
+from gh_distill.training.augmentation.tiles import Tile
 from gh_teleop.reading import PALM
 
 IMPORTANCE = torch.ones(POINTS)

@@ -9,10 +9,10 @@ from gh_distill.data.labels import TIPS
 from gh_distill.model.heads import read_candidates, read_landmarks
 from gh_distill.model.network import Model, Network, standardised
 from gh_distill.model.plan import CROP
+from gh_distill.training.augmentation.geometry import centred
+from gh_distill.training.augmentation.tiles import Framing, Tile, close_up, stacked, tile_of, wide
 from gh_distill.training.corpus import Item
-from gh_distill.training.geometry import centred
 from gh_distill.training.losses import sample_losses
-from gh_distill.training.tiles import Framing, Tile, close_up, stacked, tile_of, wide
 
 BATCH = 64
 TWO_SIGMA = 0.9545

@@ -10,15 +10,16 @@ from torch import Tensor
 from gh_core.errors import GhostHandsError
 from gh_distill.model.heads import read_candidates, read_landmarks
 from gh_distill.model.network import Network, standardised
-from gh_distill.training import geometry, scoring, tiles
-from gh_distill.training.appearance import composed
-from gh_distill.training.backgrounds import backgrounds
-from gh_distill.training.batch_random import BatchRandom
+from gh_distill.training import scoring
+from gh_distill.training.augmentation import geometry, tiles
+from gh_distill.training.augmentation.appearance import composed
+from gh_distill.training.augmentation.backgrounds import backgrounds
+from gh_distill.training.augmentation.batch_random import BatchRandom
+from gh_distill.training.augmentation.tile_cache import LazyTiles, tiles_for
 from gh_distill.training.config import Config
 from gh_distill.training.corpus import Item, chances, hands_in
 from gh_distill.training.losses import finder_loss, landmark_loss
 from gh_distill.training.optimiser import optimisers_for, schedule
-from gh_distill.training.tile_cache import LazyTiles, tiles_for
 
 MAX_BACKGROUNDS = 4096
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from gh_control.motor_model import motor_model_for
+from gh_control.torque.motor_model import motor_model_for
 from gh_core.clock import POLICY_RATE
 from gh_core.robot import Robot
 from gh_core.state import Failure

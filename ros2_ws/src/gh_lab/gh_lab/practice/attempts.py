@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import NamedTuple
 
-from gh_control.model_servo import ModelServo
-from gh_control.motor_model import Experience
+from gh_control.torque.model_servo import ModelServo
+from gh_control.torque.motor_model import Experience
 from gh_core.robot import Robot
 from gh_core.state import Failure, Scene
 from gh_core.tasks import Task

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from gh_control.motor_model import MOTOR_MODEL, Experience, SavedExperience
+from gh_control.torque.motor_model import MOTOR_MODEL, Experience, SavedExperience
 from gh_core import seeds
 from gh_core.files.documents import write_document
 from gh_core.robot import Robot

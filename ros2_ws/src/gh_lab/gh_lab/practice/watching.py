@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gh_control.model_servo import ModelServo
+from gh_control.torque.model_servo import ModelServo
 from gh_core.clock import POLICY_RATE
 from gh_core.practice import Glimpse
 from gh_core.state import ToolFrame

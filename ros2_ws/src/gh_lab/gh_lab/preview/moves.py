@@ -9,7 +9,7 @@ from gh_core.geometry.transforms import SE3, about_z
 from gh_core.poses import pose_of
 from gh_core.tasks import Task
 from gh_core.tasks.goals import AnyGoal, IntoGoal, JointGoal, Placed, PoseGoal, rise
-from gh_sim.layouts import Layout
+from gh_sim.placement.layouts import Layout
 
 
 class Move(NamedTuple):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gh_control.coordinates import Coordinates
 from gh_control.home import home_positions
 from gh_control.kinematics import Kinematics
-from gh_control.leaning import leaning_of
+from gh_control.motion.coordinates import Coordinates
+from gh_control.motion.leaning import leaning_of
 from gh_core.poses import Pose
 from gh_core.robot import Robot
 from gh_core.tasks.task import TABLE_HALF_WIDTH

@@ -12,7 +12,7 @@ from gh_core.robot import Robot
 from gh_core.tasks import Task
 from gh_lab.worlds.lockstep import Lockstep
 from gh_lab.worlds.overview import overview
-from gh_sim.layouts import Layout, draw_layout
+from gh_sim.placement.layouts import Layout, draw_layout
 
 LAYOUTS = 12
 PICTURED = 4

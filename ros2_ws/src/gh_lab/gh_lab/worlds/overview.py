@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gh_core.clock import POLICY_RATE
 from gh_core.files.videos import check_written
 from gh_core.geometry.transforms import from_rpy
-from gh_sim.renderer import pinhole
+from gh_sim.rendering.renderer import pinhole
 from gh_sim.simulator import Simulator
 
 WIDTH, HEIGHT = 512, 384

@@ -12,8 +12,8 @@ from gh_core.tasks import Task
 from gh_core.tasks.goals import JointGoal
 from gh_core.tasks.objects import as_range
 from gh_lab.evaluation.suites import Suite
-from gh_sim.layout_rules import find_misfits
-from gh_sim.layouts import ATTEMPTS, on_the_table
+from gh_sim.placement.layout_rules import find_misfits
+from gh_sim.placement.layouts import ATTEMPTS, on_the_table
 
 MIN_MOVE, MAX_MOVE = 0.08, 0.15
 APPROACH = 0.10

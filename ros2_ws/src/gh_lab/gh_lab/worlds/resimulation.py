@@ -8,7 +8,7 @@ from typing import Any
 
 from gh_control.controller import PERIOD
 from gh_control.kinematics import Kinematics
-from gh_control.motor_model import Experience
+from gh_control.torque.motor_model import Experience
 from gh_core.clock import SECOND, seconds
 from gh_core.errors import GhostHandsError
 from gh_core.poses import pose_of

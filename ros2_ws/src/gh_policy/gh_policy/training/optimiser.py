@@ -33,7 +33,7 @@ class CosineAdamW:
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self._weights, max_gradient_norm, foreach=True)
         gradients = [weight.grad for weight in self._weights if weight.grad is not None]
-        state = self._means, self._squares, [], self._counts
+        state = self._means, self._squares, list[Tensor](), self._counts
         with torch.no_grad():
             adamw(self._weights, gradients, *state, lr=next(self._rates), weight_decay=self._weight_decay, **_SETTINGS)
         for weight in self._weights:

@@ -38,7 +38,7 @@ def replay(
 
 
 def _simulate(bag: Path, task: str, robot: str, motor_model: str, *, as_json: bool) -> None:
-    from gh_control.motor_model import motor_model_for
+    from gh_control.torque.motor_model import motor_model_for
     from gh_core.fitting import task_for
     from gh_core.robot import load_robot
     from gh_data.folders import find_one_bag

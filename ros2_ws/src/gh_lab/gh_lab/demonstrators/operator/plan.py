@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gh_console.state.alignment import Alignment
+from gh_console.state.driving.alignment import Alignment
 from gh_core.clock import seconds
 from gh_core.geometry.transforms import Array
 from gh_lab.demonstrators.operator.view import View

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gh_console.state.alignment import Alignment
+from gh_console.state.driving.alignment import Alignment
 from gh_core.geometry.transforms import SE3, Array, from_rpy
 from gh_core.poses import Pose, pose_of
 from gh_core.robot import Robot

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gh_console.state.alignment import Alignment, align
+from gh_console.state.driving.alignment import Alignment, align
 from gh_core.clock import nanoseconds
 from gh_core.geometry.transforms import Array
 from gh_core.hands import TeleopStatus

@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gh_control.model_servo import ModelServo
-from gh_control.motor_model import Experience
+from gh_control.torque.model_servo import ModelServo
+from gh_control.torque.motor_model import Experience
 from gh_core.files.documents import Document
 from gh_core.robot import Robot
 from gh_core.state import Command, Wrench

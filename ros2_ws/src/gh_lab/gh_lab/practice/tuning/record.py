@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from gh_control.motor_model import SavedExperience
+from gh_control.torque.motor_model import SavedExperience
 from gh_core.files.documents import Document
 from gh_core.files.settings import Settings
 from gh_core.practice import StageStatus

@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from gh_control.motor_model import Experience, SavedExperience
+from gh_control.torque.motor_model import Experience, SavedExperience
 from gh_core import seeds
 from gh_core.geometry.transforms import Array
 from gh_core.robot import Robot

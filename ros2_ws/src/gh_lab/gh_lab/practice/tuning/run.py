@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from gh_control.motor_model import MOTOR_MODEL, Experience, SavedExperience, motor_model_for
+from gh_control.torque.motor_model import MOTOR_MODEL, Experience, SavedExperience, motor_model_for
 from gh_core import seeds
 from gh_core.errors import GhostHandsError
 from gh_core.files.atomic import write_file

@@ -1,0 +1,1 @@
+"""Driving the arm with the mouse and keyboard."""

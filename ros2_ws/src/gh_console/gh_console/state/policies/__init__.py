@@ -1,0 +1,1 @@
+"""Making policies from the kept episodes, and watching them."""

@@ -1,0 +1,1 @@
+"""From a requested pose to a path that keeps within the robot's limits."""

@@ -1,0 +1,1 @@
+"""Torque control: the servo loop, and the motor models that it learns."""

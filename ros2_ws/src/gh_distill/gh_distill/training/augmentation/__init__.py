@@ -1,0 +1,1 @@
+"""From stored samples to a randomly changed batch."""

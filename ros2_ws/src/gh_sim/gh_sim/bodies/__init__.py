@@ -1,0 +1,1 @@
+"""Robots and objects in the forms that PyBullet loads."""

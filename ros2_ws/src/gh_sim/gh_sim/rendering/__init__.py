@@ -1,0 +1,1 @@
+"""The simulated cameras, and what they see."""
