@@ -17,9 +17,10 @@ RELEASE = "a9e5d3d"
 @contextmanager
 def other_code(checkout: Path | None = None) -> Iterator[None]:
     """Commands that are started meanwhile run that checkout's Python, or by default the release's."""
-    if checkout is None and not (checkout := OUT / RELEASE).exists():
+    folder = checkout or OUT / RELEASE
+    if not (checkout or folder.exists()):
         archive = subprocess.check_output(["git", "archive", RELEASE, "ros2_ws"], cwd=OUT.parents[1])
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(checkout, filter="data")
-    with mock.patch.dict(ENVIRONMENT, PYTHONPATH=os.pathsep.join(map(str, checkout.resolve().glob("ros2_ws/src/*")))):
+            files.extractall(folder, filter="data")
+    with mock.patch.dict(ENVIRONMENT, PYTHONPATH=os.pathsep.join(map(str, folder.resolve().glob("ros2_ws/src/*")))):
         yield

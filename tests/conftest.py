@@ -1,6 +1,7 @@
 """Fixtures for every package's tests. All traffic stays on loopback, in a ROS domain that no other test run has."""
 
 import contextlib
+import gc
 import importlib.util
 import json
 import os
@@ -40,6 +41,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"ros_domain", "module_live", "browser"} & set(item.fixturenames) and "patient" not in item.keywords:
             item.add_marker("live")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks all the libraries that the tests have imported.
 
 
 def _missing(reason):

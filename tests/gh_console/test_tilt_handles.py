@@ -67,13 +67,12 @@ def pixel(page, point):
     )
 
 
-def test_dragging_the_arrows_tilts_the_panda_in_place_and_levels_it_again(browser, live, free_port, wait_until):
+def test_dragging_the_arrows_tilts_the_panda_in_place_and_levels_it_again(page, live, free_port, wait_until):
     for node in ("gh_sim.node", "gh_control.node"):
         live.node(node, robot="panda")
     live.node("gh_console.node", robot="panda", port=free_port, browser=False, mode="teleop")
     live.wait_until_up("sim", "controller", "console")
     commands = live.collect(ToolCommand, topics.COMMAND)
-    page = browser.new_page(viewport={"width": 1000, "height": 440})
 
     def sees(text, where):
         expect(page.locator(f"#gh-{where}")).to_contain_text(text, timeout=PATIENCE_MS)

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(mutate LANGUAGES C CXX)
 
-add_compile_options(-O2 -Werror -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+add_compile_options(-O1 -Werror -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 add_link_options(-fsanitize=address,undefined)
 set(CMAKE_BUILD_TYPE Debug)
 set(CMAKE_C_FLAGS_DEBUG "")

@@ -18,9 +18,11 @@ from gh_lab.learning import pipeline
 from gh_lab.worlds.lockstep import Lockstep
 from gh_policy.action_spaces import ActionSpace
 from gh_policy.loading import load_policy
-from gh_policy.pixels.encoding import PixelEncoder
+from gh_policy.pixels.encoding import POINT, STATE, PixelEncoder
+from gh_policy.pixels.examples import PixelExamples
 from gh_policy.pixels.network import FAR, _powers, _shape
 from gh_policy.pixels.spec import PixelSpec
+from gh_policy.pixels.training import train_pixels
 
 TASK, ROBOT = load_task(), load_robot()
 SPEC = PixelSpec(cameras=("wrist",), actions=ActionSpace(chunk=2))
@@ -74,6 +76,16 @@ def test_generated_episodes_are_saved_with_their_images(ghosthands, human_bags, 
     ghosthands("learn", human_bags / "episode_0001", *flags, "--multiplied-bags", tmp_path / "more")
     (bag,) = find_bags([tmp_path / "more"])
     assert "/wrist_camera/color/image_raw" in {record.topic.name for record in Bag(bag).records()}
+
+
+def test_the_weights_do_not_depend_on_the_threads_that_the_process_has():
+    random, weights = np.random.default_rng(0), []
+    shapes = (64, SPEC.clouds, SPEC.points, POINT), (64, STATE), (64, SPEC.horizon, 5), (64, 6)
+    examples = PixelExamples(*(random.random(shape, np.float32) for shape in shapes), np.zeros(64, np.int64))
+    for threads in (2, 1):
+        torch.set_num_threads(threads)
+        weights.append([one.tobytes() for one in train_pixels(SPEC, examples, examples, 0, steps=1)[0].values()])
+    assert weights[0] == weights[1]
 
 
 def test_it_cannot_clone_demonstrations(ghosthands, human_bags, tmp_path):

@@ -15,7 +15,7 @@ from gh_lab.practice import record as records
 def test_a_watched_run_shows_its_progress_and_carries_on_after_a_kill(live, page, free_port, ghosthands, tmp_path):
     out = tmp_path / "séance 1"
     run = live.command("practice", "--out", out, "--watch", "--no-browser", "--port", free_port)
-    run.wait_for_output("place, round 1")
+    run.wait_for_output(" Passed.")
     assert "another run is using it" in ghosthands("practice", "--out", out).stderr
     page.goto(f"http://127.0.0.1:{free_port}/?fixedDpr=0.2")
     for where, text in (

@@ -43,10 +43,12 @@ def find_symmetry(mesh: Mesh) -> Symmetry:
     surface = as_trimesh(mesh)
     points, faces = trimesh.sample.sample_surface(surface, _SAMPLES, seed=0)[:2]
     tree, spacing = KDTree(points), math.sqrt(surface.area / _SAMPLES)
+    reach = 2 * spacing + 10 * ALIKE
 
     def keeps(rotation: Rotation) -> bool:
         probes = points[:2000] @ rotation.T
-        apart, nearest = tree.query(probes)
+        apart, nearest = tree.query(probes, distance_upper_bound=reach)  # Searching further is slow, and needless.
+        apart, nearest = apart.clip(max=reach), nearest.clip(max=len(points) - 1)
         off = np.abs(((probes - points[nearest]) * surface.face_normals[faces[nearest]]).sum(axis=1))
         return bool(np.quantile(np.maximum(off, apart - 2 * spacing), 0.99) < ALIKE)
 

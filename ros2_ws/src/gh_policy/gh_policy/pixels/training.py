@@ -30,6 +30,7 @@ def train_pixels(
     advance: Callable[[], object] = lambda: None,
 ) -> tuple[Weights, dict[str, float]]:
     """`advance` is called `ROUNDS` times. The last weights are kept: they are the most precise."""
+    torch.set_num_threads(1)  # More change the order of sums, and then the weights would depend on --workers.
     torch.manual_seed(seed)
     # Once it has freed a block this large, glibc stops handing each step's memory back. That halves a step's time.
     torch.empty(30 << 20, dtype=torch.uint8)
