@@ -52,6 +52,8 @@ class Operator:
 
     def pixel(self, x, y, z):
         """Of a point in the table frame. This holds only while the view has not moved."""
+        # The view adds a shape, places it and draws it in successive frames. A person aims only at what is drawn.
+        self.page.evaluate("async () => { for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame); }")
         canvas = self.page.locator("canvas[data-engine]").bounding_box()
         ahead = np.subtract(stage.LOOK_AT, stage.EYE) / math.dist(stage.LOOK_AT, stage.EYE)
         right = np.array([0.0, -1.0, 0.0])
@@ -66,9 +68,10 @@ class Operator:
         self.page.mouse.click(*self.pixel(*self.where(name)[:3]))
 
     def drag(self, start, end):
-        self.page.mouse.move(*self.pixel(*start))
+        start, end = self.pixel(*start), self.pixel(*end)
+        self.page.mouse.move(*start)
         self.page.mouse.down()
-        self.page.mouse.move(*self.pixel(*end), steps=6)
+        self.page.mouse.move(*end, steps=6)
         self.page.mouse.up()
 
     def arrives(self, pose, within=1e-3):

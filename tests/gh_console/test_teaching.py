@@ -150,6 +150,7 @@ def test_a_restart_goes_on_from_the_folder_to_its_failed_layouts_and_a_new_scene
     has("pad", "mug")
     operator.press("r")
     operator.sees("Save the scene")
+    operator.sees("Nearest: the", "aim")
     pad = operator.where("pad")
     operator.drag(pad[:3], (0.15, -0.15, pad.z))
     operator.wait_until(lambda: operator.where("pad")[:2] == pytest.approx((0.15, -0.15), abs=0.01), "the drag")

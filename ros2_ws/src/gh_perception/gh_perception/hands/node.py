@@ -1,10 +1,12 @@
 """Publishes a hand's landmarks for every frame that it has time for."""
 
 import array
+import sys
 import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import cv2
@@ -157,6 +159,8 @@ def _rgb_from_compressed(message: CompressedImage) -> Picture:
 
 def main() -> None:
     cv2.setNumThreads(1)  # Its pool spins between frames, on cores that the rest of the graph needs.
+    for name in ("matplotlib", "matplotlib.pyplot"):  # MediaPipe imports it for plots alone: 30 MB and 0.4 s.
+        sys.modules.setdefault(name, ModuleType(name))
     run_node(HandTrackerNode)
 
 
