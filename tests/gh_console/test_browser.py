@@ -112,6 +112,7 @@ def test_a_drawer_is_pulled_and_pushed_in_a_scene_without_goals_until_the_person
     operator.arrives((x, y, 0.05))
     operator.press("Space")
     operator.sees("holding the cabinet/drawer", "status")
+    operator.sees("Its joint is at", "aim")
     operator.press("ArrowDown", 8)
     travels_to(0.08)
     operator.press("Space")
