@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from gh_console.state.driving.joint_steps import joint_in_the_fingers
 from gh_core.poses import Pose, turn_within
 from gh_core.state import Scene
 from gh_core.tasks import Task
@@ -66,9 +67,7 @@ def nearest_object(task: Task, scene: Scene, tool: Pose) -> tuple[str, Pose] | N
 
 def held_joint(task: Task, scene: Scene) -> tuple[str, str] | None:
     """The name of the jointed part that is in the gripper, and its position in words."""
-    objects = scene.by_name()
-    for item in scene.objects:
-        joint = task.objects[item.name].joint if item.held and item.name in task.objects else None
-        if joint and joint.parent in objects:
-            return item.name, joint.in_words(joint.position_at(item.transform, objects[joint.parent].transform))
-    return None
+    if (held := joint_in_the_fingers(task, scene)) is None:
+        return None
+    (name, joint), seen = held, scene.by_name()
+    return name, joint.in_words(joint.position_at(seen[name].transform, seen[joint.parent].transform))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from gh_core.geometry.joints import Joint
 from gh_core.poses import Pose, pose_of
 from gh_core.state import Scene
 from gh_core.tasks import Task
@@ -14,12 +15,18 @@ PROBE = 1e-4
 """m or rad."""
 
 
+def joint_in_the_fingers(task: Task, scene: Scene) -> tuple[str, Joint] | None:
+    """The held part's name and its joint, if it has one and its parent has been seen."""
+    seen = scene.by_name()
+    held = ((name, task.objects[name].joint) for name, item in seen.items() if item.held and name in task.objects)
+    return next(((name, joint) for name, joint in held if joint and joint.parent in seen), None)
+
+
 def along_joint(task: Task, scene: Scene, tool: Pose, step: Pose) -> Pose:
     """A step of the same length that the held object's joint allows. Without such a joint, the step as it is."""
-    seen = scene.by_name()
-    joints = (task.objects[name].joint for name, item in seen.items() if item.held and name in task.objects)
-    if (joint := next(filter(None, joints), None)) is None or joint.parent not in seen:
+    if (held := joint_in_the_fingers(task, scene)) is None:
         return step
+    (_, joint), seen = held, scene.by_name()
     rest, grasp = seen[joint.parent].transform * joint.transform(0), np.array(tool[:3])
 
     def after(travel: float) -> Pose:
