@@ -34,7 +34,11 @@ SAID = {
     "set_table": ["cm right, 2.9 cm up from plate, upright, facing any way", "from plate, square with the table"],
     "stand_bottle": ["Put bottle onto coaster."],
     "push": ["from flag, upright, facing any way, to within 1 cm. Push it there. Go round wall."],
-    "drawer": ["Slide cabinet/drawer to 11.", "Put cube into cabinet/drawer.", "Slide cabinet/drawer to 0 cm"],
+    "drawer": [
+        "Slide cabinet/drawer to 11.",
+        "Put cube into cabinet/drawer.",
+        "Slide cabinet/drawer to 0 cm, to within 1 cm.",
+    ],
     "hang_mug": ["any way up"],
     "unstack": ["Put top into bin.", "Put middle into bin.", "Put bottom into bin."],
 }
