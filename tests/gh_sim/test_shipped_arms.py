@@ -2,10 +2,14 @@
 
 import json
 import sys
+from collections import deque
+from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pytest
 
+from gh_core.clock import SECOND
 from gh_core.errors import GhostHandsError
 from gh_core.fitting import refitted, task_for
 from gh_core.geometry.transforms import from_rpy
@@ -17,6 +21,7 @@ from gh_core.tasks import load_task
 from gh_lab.demonstrators.human import human_style
 from gh_lab.learning.selection import read_sources
 from gh_lab.worlds.lockstep import Lockstep
+from gh_policy.actions import is_closing
 from gh_policy.loading import load_policy
 from gh_sim.placement.layouts import draw_layout
 
@@ -120,3 +125,19 @@ def test_without_the_urdf_or_a_network_it_says_what_to_do(monkeypatch):
     monkeypatch.setitem(sys.modules, "robot_descriptions.so_arm101_description", None)
     with pytest.raises(GhostHandsError, match=f"so101_new_calib.urdf.*Go online once, or set {VARIABLE}"):
         load_robot("so101")
+
+
+@pytest.mark.parametrize("seed", [5, 6, 7])
+def test_a_fixed_fingers_grasp_is_not_given_up_when_the_scene_lags(so101, seed):
+    world = Lockstep(task_for(so101), so101.simulated())
+    policy = load_policy("script", world.task, world.robot)
+    world.reset(seed)
+    policy.reset()
+    scenes, closing, deadline = deque(maxlen=4), [], world.now + 10 * SECOND
+    while world.truth().scene.objects[0].pose.z < 0.03 and world.now < deadline:
+        scenes.append((seen := world.observe()).scene)
+        if command := policy.act(replace(seen, scene=scenes[0])):
+            world.request(command)
+            closing.append(is_closing(command))
+        world.step()
+    assert [closed for closed, _ in groupby(closing)] == [False, True]

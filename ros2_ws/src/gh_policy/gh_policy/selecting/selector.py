@@ -9,7 +9,7 @@ import numpy as np
 
 from gh_core.clock import POLICY_RATE
 from gh_core.errors import GhostHandsError
-from gh_core.geometry.transforms import SE3, Array, along_y
+from gh_core.geometry.transforms import SE3, Array
 from gh_core.robot import Robot
 from gh_core.state import Observation, Scene
 from gh_core.tasks import Task
@@ -19,6 +19,7 @@ from gh_policy.following.phases import Phase, Stage
 from gh_policy.following.subtasks import Subtask
 from gh_policy.selecting.anchors import Anchor, anchor_for
 from gh_policy.selecting.choosing import Choice, Chooser
+from gh_policy.selecting.fixed_finger import FixedFinger
 from gh_policy.selecting.hidden import HiddenObjects
 from gh_policy.selecting.obstacles import Outline
 from gh_policy.selecting.progress import UNSURE, Progress
@@ -47,7 +48,7 @@ class Selector:
         """
         _check(subtasks, task, robot)
         self._subtasks, self._task, self._reactive = subtasks, task, reactive
-        self._gripper, self._slide = robot.gripper, 0.0
+        self._finger = FixedFinger(robot)
         self._chooser = Chooser(task, robot, mind_room=not reactive)
         self._targets = Targets(task, robot, planar=planar, mind_room=not reactive)
         self.reset()
@@ -66,10 +67,7 @@ class Selector:
 
     def update(self, seen: Observation) -> Phase | None:
         """None until the item and its goal's object have both been seen."""
-        seen = self._hidden.added_to(seen)
-        if self._gripper.fixed_finger:
-            self._slide = self._gripper.slide(seen.joints.opening, self._phase.width if self._phase else 0.0)
-            seen = replace(seen, tool_frame=along_y(seen.tool_frame, self._slide))
+        seen = self._finger.at_the_item(self._hidden.added_to(seen), self._phase)
         objects, last = seen.scene.by_name(), self._phase
         stage = self._going_on(last, seen) if last and not self._reactive else None
         if last and stage:
@@ -125,7 +123,7 @@ class Selector:
             last_seen,
             width,
             age=self._age * same,
-            slide=self._slide,
+            slide=self._finger.slide,
         )
         if last and stage is Stage.RETREAT:
             item = Outline.of(self._task.objects[subtask.item], objects[subtask.item].transform)
