@@ -32,9 +32,7 @@ class Judge:
 
     def __init__(self, task: Task, scene: Scene) -> None:
         self._task, self._twins = task, twins_of(task)
-        in_turn = task.format_version > 1
-        self._on_the_way = intermediate_goals(task.goals) if in_turn else []
-        self._final = final_goals(task.goals) if in_turn else task.goals
+        self._on_the_way, self._final = intermediate_goals(task), final_goals(task)
         self._start = {item.name: item.pose for item in scene.objects}
         self._first = self._previous = {item.name: item.transform for item in scene.objects}
         self._carried: tuple[str, Pose] | None = None

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from gh_core.state import Failure, Outcome, Scene
 from gh_core.tasks import Task
+from gh_core.tasks.order import final_goals
 
 Result = dict[str, Any]
 RESULTS_VERSION = 1
@@ -32,10 +33,9 @@ class Rollout(NamedTuple):
 def marked_outcome(task: Task, scene: Scene, *, success: bool) -> Outcome:
     """An operator's verdict. The error, and so whether a success is strict, is as the wrist camera perceives it."""
     frames = {item.name: item.transform for item in scene.objects}
-    last = {goal.move: goal for goal in task.goals}.values() if task.format_version > 1 else task.goals
     misses = [
         (task.miss(goal, frames[goal.move], frames[base] if base else None), task.tolerance(goal, strict=True))
-        for goal in last
+        for goal in final_goals(task)
         if (base := task.base_of(goal)) != goal.move and goal.move in frames and base in (None, *frames)
     ]
     strict = success and all(miss <= most for miss, most in misses)

@@ -147,7 +147,7 @@ def with_stated_goals(shown: Sequence[Move], task: Task) -> tuple[Move, ...]:
             raise GhostHandsError(f"the camera never saw both the {goal.move} and the {base}.")
         moves[index] = replace(moves[index], goal=goal)
     turn = {id(move.goal): at for at, move in enumerate(moves)}
-    steps = intermediate_goals(task.goals) if task.format_version > 1 else []
+    steps = intermediate_goals(task)
     for number, (goal, after) in enumerate(steps):
         for earlier in (*after, *(step.goal for step in steps[:number])):
             if turn[id(goal)] < turn[id(earlier)]:
