@@ -4,14 +4,13 @@ On `place`, the last release learns from the same bags too.
 """
 
 import argparse
-import json
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from _commands import OUT, ghosthands
+from _commands import OUT, ghosthands, kept
 from _demonstrations import demonstrate
 from _release import other_code
 
@@ -53,8 +52,8 @@ def record(case: Case, first_seed: int, bags: Path) -> None:
 
 def learn(bags: Path, out: Path, *flags: object, others: tuple[Suite, ...] = ()) -> dict[str, Any]:
     """The time is that of the plain command, which scores on 100 held-out layouts."""
-    saved = out.with_suffix(".json")
-    if not saved.exists():
+
+    def measure() -> dict[str, Any]:
         start = time.monotonic()
         reports = [ghosthands("learn", bags, "--out", out, *flags)]
         figures: dict[str, Any] = {"seconds": time.monotonic() - start}
@@ -62,8 +61,9 @@ def learn(bags: Path, out: Path, *flags: object, others: tuple[Suite, ...] = ())
             reports.append(ghosthands("evaluate", out, *(f"--suite={suite}" for suite in others)))
         for key in ("results", "baseline_results"):
             figures[key] = {row["suite"]: row["strict_success"] for report in reports for row in report.get(key, ())}
-        saved.write_text(json.dumps(figures))
-    return dict(json.loads(saved.read_text()))
+        return figures
+
+    return kept(out.with_suffix(".json"), measure)
 
 
 def rates(runs: list[dict[str, Any]], suite: Suite, key: str = "results") -> str:

@@ -1,7 +1,6 @@
 """robomimic's Square, from three draws of ten of a real person's demonstrations, beside its baselines."""
 
 import argparse
-import json
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from _commands import OUT, ghosthands
+from _commands import OUT, ghosthands, kept
 
 from gh_core.robot import Robot
 from gh_core.tasks import Task
@@ -68,13 +67,10 @@ METHODS: dict[str, Callable[[Path, Path], dict[str, Any]]] = {
 
 
 def measure(method: str, episodes: list[int], file: Path, folder: Path) -> dict[str, Any]:
-    bags, saved = folder / "bags", folder / f"{method}.json"
+    bags = folder / "bags"
     if not bags.exists():
         ghosthands("import", file, "--episodes", ",".join(map(str, episodes)), "--out", bags)
-    if not saved.exists():
-        saved.write_text(json.dumps(METHODS[method](bags, folder / method)))
-    figures: dict[str, Any] = json.loads(saved.read_text())
-    return figures
+    return kept(folder / f"{method}.json", lambda: METHODS[method](bags, folder / method))
 
 
 def main() -> None:
