@@ -2,6 +2,7 @@
 
 import math
 import sys
+import time
 
 import numpy as np
 import rclpy
@@ -67,7 +68,7 @@ class ArmController:
         else:
             settings = {"command_interfaces": [cell.arm_interface], "interpolate_from_desired_state": True}
             kind, self.node = JointTrajectory, controller_node(name, joints=self._order, **settings)
-        self.take = Mailbox(self.node, kind, name, 10).take
+        self.take = Mailbox(self.node, kind, name, 10).take_timed
 
     def follow(self, message):
         if isinstance(message, Float64MultiArray):
@@ -92,11 +93,11 @@ class GripperController:
             self.take = self._serve(name, cell.gripper_action)
         elif self._form == "forward":
             self.node = controller_node(name, joints=[robot.gripper.joint], interface_name="position")
-            self.take = Mailbox(self.node, Float64MultiArray, name, 10).take
+            self.take = Mailbox(self.node, Float64MultiArray, name, 10).take_timed
         else:
             interfaces = ["position", "effort"] if self._form == "trajectory_with_effort" else ["position"]
             self.node = controller_node(name, joints=[robot.gripper.joint], command_interfaces=interfaces)
-            self.take = Mailbox(self.node, JointTrajectory, name, 10).take
+            self.take = Mailbox(self.node, JointTrajectory, name, 10).take_timed
 
     def _serve(self, name, type_name):
         from control_msgs import action
@@ -104,7 +105,7 @@ class GripperController:
         kind, commands = getattr(action, type_name), []
 
         def execute(goal):
-            commands.append(goal.request.command)
+            commands.append((goal.request.command, time.time_ns()))
             goal.abort()  # As a stall does, unless `allow_stalling` is set. The command stays.
             return kind.Result(stalled=True)
 

@@ -13,6 +13,7 @@ from stand_in_camera import Camera
 
 from gh_control.home import home_positions
 from gh_control.kinematics import Kinematics
+from gh_core.clock import nanoseconds
 from gh_core.fitting import task_for
 from gh_core.robot import load_robot
 from gh_core.ros.camera_topics import driver_cameras
@@ -32,9 +33,11 @@ class Room:
         self._task, self._kinematics = task_for(self._robot, cell.task), Kinematics(self._body)
         self._sim = simulator(self._task, self._body)
         self._start(cell.start or _near_home(self._body, self._kinematics), 0)
-        self._pacer, self._later, self._order = Pacer(PHYSICS_RATE, time.monotonic()), [], itertools.count()
+        self._now = time.time()
+        """The moment that the simulation has reached."""
+        self._pacer, self._later, self._order = Pacer(PHYSICS_RATE, self._now), [], itertools.count()
         self._due, self.muted, self.track, self._out, self._cameras = {}, set(), deque(maxlen=300), {}, {}
-        self._rates = {self._note: 100, self._film: 15, self._judge: 10}
+        self._rates = {self._note: 100}
         for name, topics in driver_cameras(self._robot).items():
             wrist = name == WRIST
             self._cameras[name] = Camera(cell, FOCAL_SHARES[name], topics.frame, self._robot.min_depth * wrist)
@@ -49,15 +52,19 @@ class Room:
         """Those that must be spun, to answer for their parameters and actions."""
 
     def turn(self):
-        now = time.monotonic()
-        self._sim.step(self._pacer.due(now))
-        while self._later and self._later[0][0] <= now:
-            _, _, act, message = heapq.heappop(self._later)
-            act(message)
-        for work, rate in self._rates.items():
-            if now >= self._due.get(work, 0):
-                self._due[work] = max(self._due.get(work, 0) + 1 / rate, now)
-                work()
+        """A real driver's loop is real-time, and this one is not. So it catches up with each event at its own moment.
+
+        Commands that were applied in a burst would jerk the arm. Only the cameras drop frames.
+        """
+        now = time.time()
+        for left in reversed(range(self._pacer.due(now))):
+            self._now = now - left / PHYSICS_RATE
+            self._sim.step(1)
+            while self._later and self._later[0][0] <= self._now:
+                _, _, act, message = heapq.heappop(self._later)
+                act(message)
+            self._do_when_due(self._rates)
+        self._do_when_due({self._film: 15, self._judge: 10})
 
     def close(self):
         pass
@@ -77,6 +84,12 @@ class Room:
     def mute(self, *streams):
         self.muted = set(streams)
 
+    def _do_when_due(self, rates):
+        for work, rate in rates.items():
+            if self._now >= self._due.get(work, 0):
+                self._due[work] = max(self._due.get(work, 0) + 1 / rate, self._now)
+                work()
+
     def _start(self, positions, seed):
         self._sim.start_from(draw_layout(self._task, seed), positions, seed)
         self._judge()
@@ -88,7 +101,7 @@ class Room:
         return self._kinematics.forward(self._sim.joints(0).positions)
 
     def _note(self):
-        self.track.append((time.time(), *self._tool().translation, self._sim.joints(0).opening))
+        self.track.append((self._now, *self._tool().translation, self._sim.joints(0).opening))
 
     def _offer(self, stream, kind, topic):
         if topic:
@@ -96,8 +109,8 @@ class Room:
                 kind, topic, 5 if kind is Image else qos_profile_sensor_data
             )
 
-    def _delay(self, act, message, seconds=LATENCY):
-        heapq.heappush(self._later, (time.monotonic() + seconds, next(self._order), act, message))
+    def _delay(self, act, message, seconds=LATENCY, since=None):
+        heapq.heappush(self._later, ((since or self._now) + seconds, next(self._order), act, message))
 
     def _publish(self, stream, message):
         if stream in self._out and stream not in self.muted:
@@ -105,7 +118,7 @@ class Room:
 
     def _film(self):
         for name, camera in self._cameras.items():
-            wrist, stamp = name == WRIST, time.time_ns()
+            wrist, stamp = name == WRIST, nanoseconds(self._now)
             place = self._tool() * self._body.hand_eye.transform() if wrist else self._robot.fixed_camera.transform()
             messages = camera.messages(self._sim.photograph(camera.lens, place), stamp)
             for stream, message in zip(_streams(name), messages, strict=True):

@@ -1,7 +1,5 @@
 """ros2_control's drivers over the room's arm: standard messages, under the profile's names, 30 ms late each way."""
 
-import time
-
 import numpy as np
 import pinocchio
 import rclpy
@@ -10,6 +8,7 @@ from sensor_msgs.msg import JointState
 from stand_in_controllers import ArmController, GripperController, namespace_of
 from stand_in_room import Room
 
+from gh_core.clock import nanoseconds, seconds
 from gh_core.geometry.transforms import from_rpy
 from gh_core.robot import load_robot
 from gh_core.robots.urdf import robot_model
@@ -37,9 +36,9 @@ class Ros2ControlRoom(Room):
 
     def turn(self):
         for controller, follow in ((self._arm, self._arm.follow), (self._hand, self._grip)):
-            for message in controller.take():
+            for message, arrived in controller.take():
                 self._commands += 1
-                self._delay(follow, message)
+                self._delay(follow, message, since=seconds(arrived))
         super().turn()
 
     def observe(self):
@@ -51,7 +50,7 @@ class Ros2ControlRoom(Room):
 
     def _report_arm(self):
         joints, wrench, drivers = self._sim.joints(0), self._sim.wrench(0), self._robot.drivers
-        state = JointState(header=_header(), name=[*(self._robot.joints[at] for at in self._shuffled), "conveyor"])
+        state = JointState(header=self._header(), name=[*(self._robot.joints[at] for at in self._shuffled), "conveyor"])
         state.position, state.velocity, state.effort = (
             [*(values[at] for at in self._shuffled), 0.0]
             for values in (joints.positions, joints.velocities, joints.efforts)
@@ -61,14 +60,17 @@ class Ros2ControlRoom(Room):
             return
         felt = self._tool_in_sensor.act(pinocchio.Force(np.array(wrench.force), np.array(wrench.torque)))
         reading = WRENCH_BIAS + drivers.wrench_sign * felt.vector.reshape(2, 3)
-        message = WrenchStamped(header=_header(drivers.wrench_frame or self._robot.tool_frame))
+        message = WrenchStamped(header=self._header(drivers.wrench_frame or self._robot.tool_frame))
         message.wrench.force, message.wrench.torque = (Vector3(x=x, y=y, z=z) for x, y, z in reading.tolist())
         self._publish("wrench", message)
 
     def _report_hand(self):
         gripper = self._robot.gripper
         position = [gripper.position_for(self._sim.joints(0).opening)]
-        self._publish("hand", JointState(header=_header(), name=[gripper.joint], position=position))
+        self._publish("hand", JointState(header=self._header(), name=[gripper.joint], position=position))
+
+    def _header(self, frame=""):
+        return header(nanoseconds(self._now), frame)
 
 
 def _tool_in_sensor(robot):
@@ -80,7 +82,3 @@ def _tool_in_sensor(robot):
         for name in (robot.tool_frame, mount.link if mount else named or robot.tool_frame)
     )
     return (link * from_rpy(mount.xyz, mount.rpy) if mount else link).actInv(tool)
-
-
-def _header(frame=""):
-    return header(time.time_ns(), frame)
