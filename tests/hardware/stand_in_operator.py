@@ -102,7 +102,7 @@ class Operator:
         self._requests.publish(command_to_message(command))
 
     def arm(self):
-        """The controller refuses until it hears the sensors."""
+        """The controller refuses until it hears the sensors, and the drivers listen."""
 
         def accepted():
             try:

@@ -13,6 +13,7 @@ from gh_core.errors import GhostHandsError
 from gh_core.poses import tool_transform
 from gh_core.robot import load_robot
 from gh_core.ros import topics
+from gh_core.ros.services import call
 from gh_core.state import Command, Source
 from gh_data.episode import read_episode
 from gh_data.folders import find_bags
@@ -104,6 +105,13 @@ def test_silent_sensors_hold_the_arm_and_a_crash_stops_it_for_good(operator, liv
     operator.arm()
     # With the fingers kept shut: sliding them off the cube while pressed can jolt the arm into a second stop.
     until(lambda: operator.request(shut) or operator.tool.z > 0.1, "the way out")
+
+
+def test_it_does_not_arm_while_no_driver_listens(live, tmp_path):
+    profile = changed_profile(tmp_path / "arm.yaml", topics={"arm_command": "/cell/mistyped/joint_trajectory"})
+    live.node("gh_control.node", robot=profile)
+    with pytest.raises(GhostHandsError, match="Nothing listens to /cell/mistyped/joint_trajectory"):
+        call(live.probe.create_client(Trigger, topics.CONTROLLER_RESUME), timeout=60)
 
 
 def test_a_node_that_dies_during_a_carry_stops_the_arm_with_the_cube_held(operator, start):

@@ -47,12 +47,18 @@ class DriverCommands:
         self._gripper: _Gripper = _ActionGripper(node, robot) if action else _TopicGripper(node, robot)
         self._goals = GripGoals(robot.gripper, SAME if action else 0.0)
 
+    def absence(self) -> str:
+        """A driver that began to listen while the command was moving would make the arm jump to it."""
+        if self._robot.drivers is None or self._arm.get_subscription_count():
+            return ""
+        return f"Nothing listens to {self._robot.topics.arm_command}. Is the arm's controller loaded?"
+
     def problem(self) -> str:
         if self._robot.drivers is None:
             return ""
         name = self._robot.topics.gripper_command
         ignored = f"The gripper does not follow {name}. Is its controller active, and gripper.max_opening within reach?"
-        return self._gripper.absence() or ignored * self._goals.ignored
+        return self.absence() or self._gripper.absence() or ignored * self._goals.ignored
 
     def send(self, target: JointTarget, opening: float, found_opening: float) -> None:
         """`opening` is the measured one."""

@@ -108,6 +108,8 @@ class ControllerNode(GraphNode):
         return Trigger.Response(success=True, message="Stopped.")
 
     def _on_resume(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
+        if absence := self._driver.absence():
+            return Trigger.Response(success=False, message=absence)
         try:
             self._controller.resume(self.now())
         except GhostHandsError as error:
