@@ -1,8 +1,8 @@
 """Capture to joint command, frame rate and real-time factor, on the live graph while it records. Needs a quiet machine.
 
-python benchmarks/hand_latency.py [VIDEO] [--robot NAME]
+python benchmarks/hand_latency.py [VIDEO] [--robot NAME] [--rounds N]
 
-The default robot is the Panda, which the hand steers in all six axes.
+The default robot is the Panda, which the hand steers in all six axes. The last release's gantry takes turns with it.
 """
 
 import argparse
@@ -19,6 +19,8 @@ import cv2
 import mediapipe
 import numpy as np
 import rclpy
+from _commands import ENVIRONMENT
+from _release import other_code
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.serialization import deserialize_message
@@ -63,7 +65,7 @@ def run_graph(clip: Path, robot: str, duration: float, bags: str) -> list[tuple[
     node.create_subscription(DiagnosticArray, topics.DIAGNOSTICS, reports.append, 30)
     executor.add_node(node)
     command = [sys.executable, "-m", "gh_bringup", "teleop", f"--camera={clip}", f"--bags={bags}", *flags]
-    with subprocess.Popen(command, stdout=sys.stderr) as graph:
+    with subprocess.Popen(command, env=ENVIRONMENT, stdout=sys.stderr) as graph:
         while graph.poll() is None:
             executor.spin_once(timeout_sec=0.5)
     node.destroy_node()
@@ -99,18 +101,13 @@ def spread(times: list[float]) -> str:
     return f"median {np.median(times):.1f} ms, p95 {np.percentile(times, 95):.1f} ms ({len(times)} frames)"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("video", nargs="?", type=Path, default=CLIP)
-    parser.add_argument("--robot", default="panda")
-    clip = (options := parser.parse_args()).video
-    os.environ.update(ROS_DOMAIN_ID=os.environ.get("ROS_DOMAIN_ID", "17"), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
-    cv2.setNumThreads(1)
+def measure(clip: Path, robot: str) -> float:
+    """Prints one pass's figures, and returns its latency in bare calls."""
     with closing(Video(clip)) as video:
         one_pass = video.time_of(video.length) + REWIND_PAUSE
     before = bare_calls(clip)
     with tempfile.TemporaryDirectory() as bags:
-        factors = run_graph(clip, options.robot, WARM_UP + seconds(one_pass) + 1, bags)
+        factors = run_graph(clip, robot, WARM_UP + seconds(one_pass) + 1, bags)
         captures, delays = read_bag(next(Path(bags).glob("*/metadata.yaml")).parent)
     after = bare_calls(clip)
 
@@ -120,16 +117,34 @@ def main() -> None:
     if not applied:
         sys.exit(f"{clip}: the hand never took control, so there is no latency to measure.")
     tracked, real_time = sum(stamp in window for stamp in captures), [f for stamp, f in factors if stamp in window]
-    print(f"Cores: {len(os.sched_getaffinity(0))}")
     print(f"Bare MediaPipe call: before the graph, {spread(before)}; after it, {spread(after)}")
     print(f"Capture to the teleop node: {spread(heard)}")
     print(f"Capture to joint command: {spread(applied)}")
-    print(f"Ratio of medians: {np.median(applied) / np.median(before + after):.2f}")
-    print("The filter's own lag:", ", ".join(f"{filter_lag(v / 100):.0f} ms at {v} cm/s" for v in (1, 5, 10, 30)))
     print(
         f"Frames tracked in one pass: {tracked} of {video.length}, {video.rate * tracked / video.length:.1f} a second"
     )
     print(f"Real-time factor: mean {np.mean(real_time):.3f}, worst second {min(real_time):.3f}")
+    return float(np.median(applied) / np.median(before + after))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("video", nargs="?", type=Path, default=CLIP)
+    parser.add_argument("--robot", default="panda")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    os.environ.update(ENVIRONMENT)
+    cv2.setNumThreads(1)
+    ratios: dict[str, list[float]] = {"Today": [], "The release": []}
+    for _ in range(options.rounds):
+        print("Today:")
+        ratios["Today"].append(measure(options.video, options.robot))
+        print("The release:")
+        with other_code():
+            ratios["The release"].append(measure(options.video, "gantry"))
+    for name, each in ratios.items():
+        print(f"{name}, in bare calls:", ", ".join(f"{ratio:.2f}" for ratio in each))
+    print("The filter's own lag:", ", ".join(f"{filter_lag(v / 100):.0f} ms at {v} cm/s" for v in (1, 5, 10, 30)))
 
 
 if __name__ == "__main__":
