@@ -141,3 +141,20 @@ def test_a_fixed_fingers_grasp_is_not_given_up_when_the_scene_lags(so101, seed):
             closing.append(is_closing(command))
         world.step()
     assert [closed for closed, _ in groupby(closing)] == [False, True]
+
+
+def test_a_fixed_fingers_release_is_not_taken_back_when_the_scene_lags(so101):
+    world = Lockstep(task_for(so101), so101.simulated())
+    policy = load_policy("script", world.task, world.robot)
+    world.reset(5)
+    policy.reset()
+    for _ in range(100):
+        command = policy.act(seen := world.observe())
+        world.request(command)
+        world.step()
+        if (cube := seen.scene.objects[0]).held and not is_closing(command):
+            break
+    swung = replace(cube, transform=from_rpy((0, 0.01, 0), (0, 0, 0)) * cube.transform)
+    stale = replace(seen.scene, objects=(swung, *seen.scene.objects[1:]))
+    assert cube.held
+    assert not is_closing(policy.act(replace(world.observe(), scene=stale)))
