@@ -127,12 +127,17 @@ def test_without_the_urdf_or_a_network_it_says_what_to_do(monkeypatch):
         load_robot("so101")
 
 
-@pytest.mark.parametrize("seed", [5, 6, 7])
-def test_a_fixed_fingers_grasp_is_not_given_up_when_the_scene_lags(so101, seed):
-    world = Lockstep(task_for(so101), so101.simulated())
+def _script_at_the_start(robot, seed):
+    world = Lockstep(task_for(robot), robot.simulated())
     policy = load_policy("script", world.task, world.robot)
     world.reset(seed)
     policy.reset()
+    return world, policy
+
+
+@pytest.mark.parametrize("seed", [5, 6, 7])
+def test_a_fixed_fingers_grasp_is_not_given_up_when_the_scene_lags(so101, seed):
+    world, policy = _script_at_the_start(so101, seed)
     scenes, closing, deadline = deque(maxlen=4), [], world.now + 10 * SECOND
     while world.truth().scene.objects[0].pose.z < 0.03 and world.now < deadline:
         scenes.append((seen := world.observe()).scene)
@@ -144,10 +149,7 @@ def test_a_fixed_fingers_grasp_is_not_given_up_when_the_scene_lags(so101, seed):
 
 
 def test_a_fixed_fingers_release_is_not_taken_back_when_the_scene_lags(so101):
-    world = Lockstep(task_for(so101), so101.simulated())
-    policy = load_policy("script", world.task, world.robot)
-    world.reset(5)
-    policy.reset()
+    world, policy = _script_at_the_start(so101, 5)
     for _ in range(100):
         command = policy.act(seen := world.observe())
         world.request(command)
