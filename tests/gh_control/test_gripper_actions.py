@@ -9,6 +9,7 @@ from control_msgs.action import GripperCommand, ParallelGripperCommand
 from rclpy.action import ActionServer
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.serialization import deserialize_message, serialize_message
+from trajectory_msgs.msg import JointTrajectory
 
 from gh_control.driver_commands import DriverCommands
 from gh_core.clock import SECOND
@@ -70,7 +71,9 @@ def test_each_grip_is_one_goal_of_whichever_type_the_driver_offers(nodes, wait_u
         goal.abort()
         return server.action_type.Result(stalled=True)
 
-    assert squeeze() == f"Nothing offers the action {NAME}."
+    assert squeeze().startswith(f"Nothing listens to {ROBOT.topics.arm_command}.")
+    theirs.create_subscription(JointTrajectory, ROBOT.topics.arm_command, lambda _: None, 10)
+    wait_until(lambda: squeeze() == f"Nothing offers the action {NAME}.", "the missing action to be named")
     server = ActionServer(theirs, GripperCommand, NAME, stall)
     wait_until(lambda: not squeeze() and goals, "a goal")
     assert [squeeze(opening) for opening in (0.0, 0.0, 0.0005)] == [""] * 3
