@@ -327,6 +327,12 @@ class LiveGraph:
         self.probe.create_subscription(kind, topic, messages.append, qos)
         return messages
 
+    def ask(self, send, *arguments):
+        """The answer to a request of one of the probe's action clients: `ask(client.send_goal_async, goal)`"""
+        from gh_core.ros.services import send_action_request, wait_for
+
+        return wait_for(send_action_request(self.probe, send, *arguments), send.__name__, 30)
+
     def wait_until_up(self, *names):
         from diagnostic_msgs.msg import DiagnosticArray
 

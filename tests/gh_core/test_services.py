@@ -4,9 +4,12 @@ import sys
 import time
 from pathlib import Path
 
+from rclpy.action import ActionClient, ActionServer
+from rclpy.task import Future
 from std_srvs.srv import SetBool
 
 from gh_core.ros import topics
+from gh_interfaces.action import RunPolicy
 
 CLIENT = """
 import sys, rclpy
@@ -41,3 +44,16 @@ def test_a_killed_nodes_service_is_forgotten_long_before_the_default_lease(live,
     killed = time.monotonic()
     wait_until(lambda: not client.service_is_ready(), "the service to go")
     assert time.monotonic() - killed < 10
+
+
+def test_an_action_client_that_stalls_after_sending_still_gets_its_answers(live, monkeypatch):
+    def run(goal):
+        goal.succeed()
+        return RunPolicy.Result(steps=7)
+
+    monkeypatch.setattr("rclpy.action.client.Future", lambda: time.sleep(0.3) or Future())
+    ActionServer(live.probe, RunPolicy, topics.RUN_POLICY, run)
+    client = ActionClient(live.probe, RunPolicy, topics.RUN_POLICY)
+    assert client.wait_for_server(30)
+    goal = live.ask(client.send_goal_async, RunPolicy.Goal())
+    assert live.ask(goal.get_result_async).result.steps == 7

@@ -9,7 +9,6 @@ from rclpy.action import ActionClient
 from gh_core.clock import seconds
 from gh_core.ros import topics
 from gh_core.ros.messages import stamp_of
-from gh_core.ros.services import wait_for
 from gh_interfaces.action import RunPolicy
 from gh_interfaces.msg import ToolCommand
 
@@ -45,7 +44,7 @@ def test_a_slow_policy_drives_without_pauses_and_the_arm_holds_when_it_stalls_cr
         wait_until(lambda: applied[-1].source == "hold", "the arm to hold")
 
     def start():
-        return wait_for(runner.send_goal_async(RunPolicy.Goal(time_limit=120.0)), "the goal", 30)
+        return live.ask(runner.send_goal_async, RunPolicy.Goal(time_limit=120.0))
 
     delay("0.4")
     sim, *_ = (
@@ -70,7 +69,7 @@ def test_a_slow_policy_drives_without_pauses_and_the_arm_holds_when_it_stalls_cr
     holds_saying("too slow")
     delay("not a number")
     holds_saying("crashed; holding. ValueError")
-    assert "crashed" in wait_for(goal.get_result_async(), "the result", 30).result.message
+    assert "crashed" in live.ask(goal.get_result_async).result.message
 
     delay("0")
     start()

@@ -11,7 +11,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from gh_core.robot import load_robot
 from gh_core.ros import topics
-from gh_core.ros.services import EpisodeReset, call, wait_for
+from gh_core.ros.services import EpisodeReset, call
 from gh_core.tasks import load_task, save_task
 from gh_data.datasets.training_set import load_training_set
 from gh_data.streams.bag_streams import read_streams
@@ -60,17 +60,17 @@ def test_the_policy_recovers_from_a_moved_pad_without_hearing_the_truth(live, wa
     wait_until(lambda: truths and truths[-1].seed == 12_003)
     assert {info.node_name for info in live.probe.get_subscriptions_info_by_topic(topics.SIM_TRUTH)} == {"probe"}
 
-    goal = wait_for(runner.send_goal_async(RunPolicy.Goal(time_limit=120.0)), "the goal", 30)
+    goal = live.ask(runner.send_goal_async, RunPolicy.Goal(time_limit=120.0))
     wait_until(lambda: truths[-1].objects[0].held, "the grasp")
     pad = truths[-1].objects[1].pose.position
     x = pad.x - 0.1 if pad.x > 0 else pad.x + 0.1
     call(mover, MoveObject.Request(name="pad", x=x, y=pad.y, yaw=0.3))
-    assert not wait_for(runner.send_goal_async(RunPolicy.Goal()), "a second goal", 30).accepted
+    assert not live.ask(runner.send_goal_async, RunPolicy.Goal()).accepted
     wait_until(lambda: truths[-1].success, "a success")
     assert truths[-1].objects[0].pose.position.x == pytest.approx(x, abs=0.02)
 
-    goal.cancel_goal_async()
-    assert wait_for(goal.get_result_async(), "the result", 30).result.steps > 10
+    live.ask(goal.cancel_goal_async)
+    assert live.ask(goal.get_result_async).result.steps > 10
     wait_until(lambda: commands[-1].source == "hold", "the arm to hold")
 
 

@@ -1,6 +1,7 @@
-"""Calling the graph's services from a thread other than the one that spins the node."""
+"""Calling the graph's services and actions from a thread other than the one that spins the node."""
 
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from rclpy.client import Client
@@ -22,6 +23,14 @@ def wait_for(future: Future, what: str, timeout: float) -> Any:
     if not done.wait(timeout):
         raise GhostHandsError(f"{what} did not answer within {timeout:g} s.")
     return future.result()
+
+
+def send_action_request(node: Node, send: Callable[..., Future], *arguments: object) -> Future:
+    """Has the spinning thread call `send_goal_async`, `get_result_async` or `cancel_goal_async`.
+
+    rclpy sends such a request before it notes it, and drops an answer that another thread takes in between.
+    """
+    return wait_for(node.executor.create_task(send, *arguments), node.get_name(), 60.0)
 
 
 def respond(client: Client, request: object, timeout: float) -> Any:

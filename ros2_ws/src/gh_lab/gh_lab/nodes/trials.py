@@ -13,7 +13,7 @@ from gh_core.clock import Stopwatch
 from gh_core.errors import GhostHandsError
 from gh_core.ros import topics
 from gh_core.ros.interfaces import scene_from_message, truth_from_message
-from gh_core.ros.services import EpisodeReset, wait_for
+from gh_core.ros.services import EpisodeReset, send_action_request, wait_for
 from gh_core.state import Scene, Truth
 from gh_interfaces.action import RunPolicy
 from gh_interfaces.msg import SceneObjects, SimTruth
@@ -61,10 +61,11 @@ class TrialsNode(ScriptedNode):
     def run_policy(self, seed: int, time_limit: float, given_up: Callable[[], bool] = lambda: False) -> Rollout:
         """On the layout that has just been laid out."""
         start, request, self._mark = self.now(), RunPolicy.Goal(time_limit=float(time_limit)), None
-        goal = wait_for(self._policy.send_goal_async(request), topics.RUN_POLICY, ANSWER_TIMEOUT)
+        answer = send_action_request(self, self._policy.send_goal_async, request)
+        goal = wait_for(answer, topics.RUN_POLICY, ANSWER_TIMEOUT)
         if not goal.accepted:
             raise GhostHandsError(f"{topics.RUN_POLICY} refused the goal; something else is running the policy.")
-        ended = goal.get_result_async()
+        ended = send_action_request(self, goal.get_result_async)
         if self.by_operator:
             self.ask("The policy is driving. Press Y once it has succeeded, or F if it has failed.")
         else:
@@ -77,7 +78,7 @@ class TrialsNode(ScriptedNode):
         longest = time_limit + ANSWER_TIMEOUT
         wait_until(lambda: elapsed() > longest or self._is_decided(seed, start) or ended.done() or given_up())
         truth, took = self._truth, elapsed()
-        goal.cancel_goal_async()
+        send_action_request(self, goal.cancel_goal_async)
         wait_for(ended, topics.RUN_POLICY, ANSWER_TIMEOUT)
         if self.by_operator:
             if self._mark is None and not given_up():
