@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Any
 
 import numpy as np
@@ -58,10 +59,20 @@ def learn(bags: Path, out: Path, *flags: object) -> dict[str, Any]:
     return ghosthands("learn", bags, "--out", out, "--episodes", RESETS, *flags)
 
 
+def learn_from_one(bags: Path, out: Path) -> dict[str, Any]:
+    """`learn` refuses a demonstration that does not carry over to new layouts, and that scores nothing."""
+    try:
+        return learn(find_bags([bags])[0], out, "--no-baseline")
+    except CalledProcessError as error:
+        if error.returncode != 2:
+            raise
+        return {"success": 0.0}
+
+
 METHODS: dict[str, Callable[[Path, Path], dict[str, Any]]] = {
     "learn": learn,
     "replay": replay,
-    "one": lambda bags, out: learn(find_bags([bags])[0], out, "--no-baseline"),
+    "one": learn_from_one,
     "cloned": lambda bags, out: learn(bags, out, "--multiply=0", "--no-baseline"),
 }
 
