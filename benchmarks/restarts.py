@@ -28,13 +28,13 @@ RUN = [sys.executable, "-m", "gh_bringup", *map(str, ("run", "script", "--no-sim
 
 
 def arm_and_go_home(operator: Any) -> None:
-    """A refusal is an answer: the controller has not heard the sensors yet. A call that gets none is a failure."""
+    """The controller refuses until it has discovered the drivers. A call that gets no answer is a failure."""
 
     def armed() -> bool:
         try:
             return bool(operator.press(topics.CONTROLLER_RESUME))
         except GhostHandsError as error:
-            if "holding" not in str(error):
+            if "holding" not in str(error) and "Nothing listens" not in str(error):
                 raise
             return False
 
@@ -63,12 +63,10 @@ def main() -> None:
     with probe() as node, closing(Operator(node)) as operator:
         for number in range(restarts + 1):
             with subprocess.Popen([*RUN, *map(str, HEADLESS)], stderr=subprocess.PIPE, text=True) as graph:
-                said = []
+                said = list[str]()
+                (listener := threading.Thread(target=said.extend, args=[graph.stderr])).start()
                 try:
-                    for line in graph.stderr or ():
-                        said.append(line)
-                        if line.startswith("Ready"):
-                            break
+                    until(lambda: any(line.startswith("Ready") for line in said), "the graph to start")  # noqa: B023
                     arm_and_go_home(operator)
                     good += number > 0
                 except (GhostHandsError, TimeoutError) as error:
@@ -76,6 +74,7 @@ def main() -> None:
                 pids = [graph.pid, *descendants(graph.pid)]
                 os.kill(pids[number % len(pids)], signal.SIGKILL)
                 (timer := threading.Thread(target=time_ending, args=(pids, endings))).start()
+                listener.join()
             print(f"{good} of {number}", end="\r", file=sys.stderr)
         timer.join()
     print(f"{good} of {restarts} restarts armed and went home.")

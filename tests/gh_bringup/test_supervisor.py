@@ -4,11 +4,13 @@ import sys
 import time
 from multiprocessing import get_context
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
 from gh_bringup.supervisor.claims import claim_domain
 from gh_core.errors import GhostHandsError
+from gh_core.ros.node import DDS_PROFILE
 
 STAND_INS = Path(__file__).parent / "stand_ins"
 
@@ -69,6 +71,16 @@ def test_a_node_that_dies_is_named_and_the_rest_are_closed(direct, footprint, tm
     assert "The victim node died (signal 9" in supervisor.stderr
     assert (tmp_path / "worker.closed").exists()
     assert not graph.leftovers()
+
+
+def test_the_command_outlasts_the_lease_of_a_node_that_died(direct, footprint):
+    seconds, nanoseconds = (int(part.text) for part in ElementTree.parse(DDS_PROFILE).find(".//{*}leaseDuration"))
+    supervisor = direct("victim")
+    supervisor.wait_for_output("Ready")
+    os.kill(footprint(supervisor).pid_of("victim"), signal.SIGKILL)
+    killed = time.monotonic()
+    assert supervisor.wait() == 1
+    assert time.monotonic() - killed >= seconds + nanoseconds / 1e9
 
 
 def test_a_node_that_hangs_while_closing_is_killed_and_named(direct, footprint):

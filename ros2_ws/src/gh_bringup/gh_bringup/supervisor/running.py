@@ -19,6 +19,9 @@ from gh_core.processes import HALT
 POLL_PERIOD = 0.05
 """s between looks at signals and the clock. A node's death is noticed at once."""
 
+LEASE = 2.5
+"""s for which peers still send calls to a dead node, as fastdds.xml sets it. A new graph can be up sooner."""
+
 
 class Ending(IntEnum):
     """The values are exit statuses."""
@@ -52,7 +55,11 @@ def supervise(graph: Graph, values: Values, *, subnet: bool = False) -> Ending:
             ending = _watch(graph, running, float(values.get("duration", 0)) or math.inf, requests)
         finally:
             closed_cleanly = _close(running, HALT if ending is Ending.NODE_DIED else signal.SIGTERM)
-    return ending if closed_cleanly or ending is Ending.REFUSED else Ending.NODE_DIED
+        if not closed_cleanly and ending is not Ending.REFUSED:
+            ending = Ending.NODE_DIED
+        if ending is Ending.NODE_DIED:
+            time.sleep(LEASE)
+    return ending
 
 
 def _watch(graph: Graph, running: list[tuple[NodeSpec, BaseProcess]], duration: float, requests: list[int]) -> Ending:

@@ -4,7 +4,7 @@
     A killed node's services look available until its lease is over, by default for 20 s. A client that has not yet
     matched the next node then sends its request to nobody, and it is never sent again. Matching is slow just then:
     the next node takes the same shared-memory port, and peers write to the old one until they find it dead.
-    This lease is over before a graph can be up again.
+    After a node's death, the supervisor waits out this lease before it lets another graph start.
   -->
   <participant profile_name="node" is_default_profile="true">
     <rtps>
