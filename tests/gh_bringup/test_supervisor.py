@@ -62,25 +62,18 @@ def test_ctrl_c_while_nodes_start_gives_no_traceback(direct, footprint, wait_unt
     assert not graph.leftovers()
 
 
-def test_a_node_that_dies_is_named_and_the_rest_are_closed(direct, footprint, tmp_path):
+def test_a_node_that_dies_is_named_the_rest_are_closed_and_its_lease_is_waited_out(direct, footprint, tmp_path):
+    seconds, nanoseconds = (int(part.text) for part in ElementTree.parse(DDS_PROFILE).find(".//{*}leaseDuration"))
     supervisor = direct("victim", "worker")
     supervisor.wait_for_output("Ready")
     graph = footprint(supervisor)
     os.kill(graph.pid_of("victim"), signal.SIGKILL)
-    assert supervisor.wait() == 1
-    assert "The victim node died (signal 9" in supervisor.stderr
-    assert (tmp_path / "worker.closed").exists()
-    assert not graph.leftovers()
-
-
-def test_the_command_outlasts_the_lease_of_a_node_that_died(direct, footprint):
-    seconds, nanoseconds = (int(part.text) for part in ElementTree.parse(DDS_PROFILE).find(".//{*}leaseDuration"))
-    supervisor = direct("victim")
-    supervisor.wait_for_output("Ready")
-    os.kill(footprint(supervisor).pid_of("victim"), signal.SIGKILL)
     killed = time.monotonic()
     assert supervisor.wait() == 1
     assert time.monotonic() - killed >= seconds + nanoseconds / 1e9
+    assert "The victim node died (signal 9" in supervisor.stderr
+    assert (tmp_path / "worker.closed").exists()
+    assert not graph.leftovers()
 
 
 def test_a_node_that_hangs_while_closing_is_killed_and_named(direct, footprint):
