@@ -16,6 +16,7 @@ from _graph import probe, robot
 from std_srvs.srv import Trigger
 
 from gh_bringup.supervisor.processes import clean_shared_memory
+from gh_bringup.supervisor.running import LEASE
 from gh_core.clock import nanoseconds, seconds
 from gh_core.processes import ros_arguments
 from gh_core.ros import topics
@@ -27,7 +28,7 @@ from gh_data.episode import read_episode
 from gh_data.recording import node as recorder_node
 from gh_interfaces.msg import RecorderStatus
 
-LEASE = nanoseconds(2.7)
+FORGOTTEN_AFTER = nanoseconds(LEASE + 0.2)
 
 
 def contents(bag: Path) -> tuple[int, int]:
@@ -73,7 +74,7 @@ def main() -> None:
         for number in range(kills):
             with forked_recorder(name):
                 # Until the killed recorder's lease is over, a call could go to it.
-                launched = time.time_ns() + LEASE
+                launched = time.time_ns() + FORGOTTEN_AFTER
                 while stamp_of(statuses.get(timeout=60)) < launched:
                     pass
                 call(start)
