@@ -12,7 +12,8 @@ from gh_policy.models.recipes import STUDIED, Model
 def study(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or a stopped study's to carry on.")],
     model: Annotated[
-        list[Model] | None, typer.Option(case_sensitive=False, help="Repeat for several. Default: all but tactile.")
+        list[Model] | None,
+        typer.Option(case_sensitive=False, help=f"Repeat for several. Default: {', '.join(STUDIED)}."),
     ] = None,
     demonstrations: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="Episodes to train on.")] = 240,
     training_seeds: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="Trainings of each model.")] = 3,
