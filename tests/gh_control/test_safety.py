@@ -43,7 +43,7 @@ class RealArm:
                 controller.see(self.now)
             if pose:
                 controller.request(Command(self.now, Source.POLICY, tool_transform(pose), 0.0), self.now)
-            applied, target = controller.step(self.now)
+            applied, target = controller.step(self.now, heard=silent != "driver")
             if controller.armed and not self.jammed:
                 self.pose = Pose(*target.positions)._replace(z=target.positions[2] - self.sag)
         return applied
@@ -70,6 +70,17 @@ def test_a_silent_sensor_holds_the_pose_and_the_grip_until_it_is_back(silent, wo
     assert arm.run(10, FAR, silent).pose == held.pose
     assert word in arm.controller.problem(arm.now)
     assert arm.run(2, FAR).source is Source.POLICY
+
+
+def test_neither_a_request_nor_homing_moves_a_command_that_the_driver_does_not_hear():
+    arm = RealArm()
+    assert arm.run(30, FAR, "driver").pose == pytest.approx(ROBOT.home)
+    arm.run(30, FAR)
+    away = arm.run(30).pose
+    assert away.distance_to(ROBOT.home) > 0.05
+    arm.controller.go_home()
+    assert arm.run(60, silent="driver").pose == pytest.approx(away)
+    assert arm.run(300).pose == pytest.approx(ROBOT.home, abs=1e-3)
 
 
 def test_it_does_not_arm_without_its_force_sensor():

@@ -143,12 +143,15 @@ class Controller:
         self._homing, self._arbiter.reserved = Homing(self._robot, self._arm.path), False
         self._admittance.relax()
 
-    def step(self, now: int) -> tuple[Command, JointTarget] | None:
-        """The command to apply now and its joint target; nothing before the first joint state."""
+    def step(self, now: int, *, heard: bool = True) -> tuple[Command, JointTarget] | None:
+        """The command to apply now and its joint target; nothing before the first joint state.
+
+        The command holds still unless it is `heard` by the driver.
+        """
         if (arm := self._arm) is None:
             return None
         dt = min(max(seconds(now - arm.applied.stamp), 1e-6), 2 * PERIOD)
-        gripper, free = self._robot.gripper, not (self.stopped or self._silence(now))
+        gripper, free = self._robot.gripper, heard and not (self.stopped or self._silence(now))
         if free and self._homing:
             if not self._homing.step(arm.measured.pose, dt):
                 self._homing = None

@@ -8,6 +8,7 @@ from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
 from gh_control.grip_goals import SAME, GripGoals, joint_effort
+from gh_core.clock import nanoseconds
 from gh_core.errors import GhostHandsError
 from gh_core.robot import Robot
 from gh_core.robots.drivers import Drivers
@@ -16,6 +17,8 @@ from gh_core.ros.node import RELIABLE, GraphNode
 from gh_core.state import JointTarget
 
 GRIPPER_ACTIONS = ("control_msgs/action/GripperCommand", "control_msgs/action/ParallelGripperCommand")
+DISCOVERY_TIME = nanoseconds(1.2)
+"""A driver may discover us later than we discover it: DDS sends a lost announcement again after a second."""
 
 
 def gripper_actions() -> dict[str, Any]:
@@ -46,12 +49,21 @@ class DriverCommands:
         self._arm = node.create_publisher(kind, robot.topics.arm_command, RELIABLE)
         self._gripper: _Gripper = _ActionGripper(node, robot) if action else _TopicGripper(node, robot)
         self._goals = GripGoals(robot.gripper, SAME if action else 0.0)
+        self._found: int | None = None
 
     def absence(self) -> str:
         """A driver that began to listen while the command was moving would make the arm jump to it."""
         if self._robot.drivers is None or self._arm.get_subscription_count():
             return ""
         return f"Nothing listens to {self._robot.topics.arm_command}. Is the arm's controller loaded?"
+
+    def heard(self, now: int) -> bool:
+        """Whether the arm's driver has been there for long enough to get our commands. Ask at every step."""
+        if self.absence():
+            self._found = None
+        elif self._found is None:
+            self._found = now
+        return self._robot.drivers is None or (self._found is not None and now - self._found >= DISCOVERY_TIME)
 
     def problem(self) -> str:
         if self._robot.drivers is None:

@@ -88,7 +88,8 @@ class ControllerNode(GraphNode):
         self._timer.reset()
 
     def _step(self, next_in: int = PERIOD) -> None:
-        if result := self._controller.step(self.now()):
+        now = self.now()
+        if result := self._controller.step(now, heard=self._driver.heard(now)):
             applied, target = result
             if self._controller.armed:
                 self._driver.send(target, self._controller.opening, self._controller.found_opening)

@@ -1,4 +1,4 @@
-"""Both gripper actions over DDS, with the wheel's control_msgs or a system ROS's own."""
+"""Commands to drivers over DDS, and both gripper actions, with the wheel's control_msgs or a system ROS's own."""
 
 import itertools
 import struct
@@ -51,6 +51,19 @@ def nodes(ros_domain):
     for node in made:
         node.destroy_node()
         node.context.shutdown()
+
+
+@pytest.mark.patient
+def test_each_new_driver_is_given_over_a_second_to_discover_us(nodes, wait_until):
+    (ours, theirs), tenth = nodes, SECOND // 10
+    commands = DriverCommands(ours, ROBOT)
+    for start in (0, 100 * SECOND):
+        wait_until(commands.absence, "no driver to be there")
+        assert not commands.heard(start)
+        driver = theirs.create_subscription(JointTrajectory, ROBOT.topics.arm_command, lambda _: None, 10)
+        wait_until(lambda: not commands.absence(), "the driver to be found")
+        assert [commands.heard(start + tenths * tenth) for tenths in (50, 60, 65)] == [False, False, True]
+        theirs.destroy_subscription(driver)
 
 
 @pytest.mark.patient
