@@ -60,12 +60,12 @@ def test_from_an_empty_folder_to_a_corrected_policy(operator, live, free_port, t
     operator.sees("Nothing has been done")
     operator.sees("1. Put cube onto pad", "understood")
 
-    page.get_by_text("Quick look").click()
-    operator.press("l")
+    operator.press("l")  # A full run, since a quick look can be over in seconds.
     operator.sees(re.compile("Reading|Generating"), "learning")
     button(operator, "Cancel learning").click()
     operator.sees("Cancelled", "learning")
     assert not list(bags.glob("policies/*"))
+    page.get_by_text("Quick look").click()
     operator.press("l")
     operator.sees("1: 1 shown, 0 corrected", "versions")
     operator.sees("Baseline: script", "versions")

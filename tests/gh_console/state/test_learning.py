@@ -17,6 +17,14 @@ while not (pathlib.Path(sys.argv[-1]) / "end").exists():
     time.sleep(0.01)
 sys.exit("No room.")
 """
+QUICK_STAGES = """
+import pathlib, sys, time
+from gh_bringup.cli.output import progress
+with progress("Generating", 24) as advance:
+    while not (pathlib.Path(sys.argv[-1]) / "step").exists():
+        time.sleep(0.01)
+    advance()
+"""
 
 
 @pytest.mark.parametrize("why", ["No room.", "Cancelled."])
@@ -29,6 +37,18 @@ def test_learning_shows_its_progress_and_why_it_left_no_policy(why, tmp_path, wa
         learner.cancel() if why == "Cancelled." else (tmp_path / "end").touch()
         wait_until(lambda: not learner.running, "the end")
         assert learner.failure == why
+    finally:
+        learner.close()
+
+
+def test_a_stage_is_shown_from_its_start_however_short_it_is(tmp_path, wait_until):
+    learner = Learner([sys.executable, "-c", QUICK_STAGES])
+    learner.start(tmp_path, [], 10_000)
+    try:
+        wait_until(lambda: learner.progress == ("Generating", 0, 24), "the stage's start")
+        (tmp_path / "step").touch()
+        wait_until(lambda: not learner.running, "the end")
+        assert (learner.progress, learner.failure) == (("Generating", 1, 24), "")
     finally:
         learner.close()
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 
 HALT = signal.SIGUSR1
 """Ends a node as SIGTERM does, but an arm is stopped at once instead of braking."""
+EVERY_STEP = "GHOSTHANDS_EVERY_STEP"
+"""Set in a command's environment by a parent that displays its progress, and so needs each stage and step."""
 
 _PR_SET_PDEATHSIG = 1
 

@@ -12,6 +12,7 @@ from contextvars import ContextVar
 from typing import Any, TextIO, cast
 
 from gh_core.errors import GhostHandsError
+from gh_core.processes import EVERY_STEP
 
 LINE_PERIOD = 3.0
 
@@ -89,15 +90,20 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[], None]
 
 @contextmanager
 def _lines(description: str, total: int | None) -> Iterator[Callable[[], None]]:
-    done, said = 0, time.monotonic()
+    done, said, every_step = 0, time.monotonic(), EVERY_STEP in os.environ
+
+    def say() -> None:
+        print(f"{description}: {done}" + (f" of {total}" if total else ""), file=sys.stderr, flush=True)
 
     def advance() -> None:
         nonlocal done, said
         done += done != total  # Where the total was an estimate, the count waits there.
-        if time.monotonic() > said + LINE_PERIOD:
-            print(f"{description}: {done}" + (f" of {total}" if total else ""), file=sys.stderr, flush=True)
+        if every_step or time.monotonic() > said + LINE_PERIOD:
+            say()
             said = time.monotonic()
 
+    if every_step:
+        say()
     yield advance
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gh_console.state.policies.commands import Child
 from gh_console.state.policies.versions import POLICIES
+from gh_core.processes import EVERY_STEP
 
 PROGRESS = re.compile(r"(\w+): (\d+) of (\d+)")
 QUICKLY = ("--multiply=24", "--steps=600", "--episodes=10")
@@ -57,8 +58,8 @@ class PolicyMaker:
             return
         self.out = bags / POLICIES / time.strftime("%Y-%m-%d_%H-%M-%S")
         self.progress, self._cancelled = Progress("Starting", 0, 1), False
-        # At a low priority, since the graph keeps running.
-        self._child = Child(["nice", *self._command, *flags, f"--out={self.out}", "--json", *paths], self._hear)
+        prefix = ("env", f"{EVERY_STEP}=1", "nice")  # At a low priority, since the graph keeps running.
+        self._child = Child([*prefix, *self._command, *flags, f"--out={self.out}", "--json", *paths], self._hear)
 
     def _hear(self, line: str) -> None:
         if match := PROGRESS.fullmatch(line):
