@@ -5,6 +5,7 @@ import threading
 import msgspec
 import pytest
 import viser
+import zstandard
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -122,3 +123,22 @@ def test_on_another_address_only_the_token_and_its_own_page_get_in(monkeypatch, 
     finally:
         page.close()
         server.stop()
+
+
+def test_an_update_made_just_as_the_sender_goes_to_sleep_reaches_the_page(server, monkeypatch):
+    event = server._websock_server.get_message_buffer().message_event
+    get_loop, update = event._get_loop, threading.Thread(target=server.run_in_every_page, args=("// the update",))
+
+    def update_first():  # `Event.wait` calls this between finding the event unset and joining its waiters.
+        if update.ident is None:
+            update.start()
+            update.join()
+        return get_loop()
+
+    monkeypatch.setattr(event, "_get_loop", update_first)
+    with open_socket(server, f"http://127.0.0.1:{server.get_port()}") as page:
+        received = b""
+        while b"// the update" not in received:
+            frame = page.recv(timeout=60)  # Two sizes, and then the compressed messages.
+            received = zstandard.decompress(frame[16 : 16 + int.from_bytes(frame[8:16], "little")])
+    assert update.ident is not None

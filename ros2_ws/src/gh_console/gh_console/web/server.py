@@ -1,5 +1,6 @@
 """viser's server without its defaults: any address, any origin, a share tunnel, and the next port if one is taken."""
 
+import asyncio
 import contextlib
 import io
 import logging
@@ -61,6 +62,7 @@ class LocalServer(viser.ViserServer):
             raise GhostHandsError(
                 f"viser {viser.__version__}: cannot be guarded against other sites. Install viser 1.1."
             )
+        _set_only_in_loop(self._websock_server.get_message_buffer().message_event, self.get_event_loop())
 
     @property
     def url(self) -> str:
@@ -101,6 +103,21 @@ def _screen(connection: ServerConnection, request: Request, token: str) -> Respo
 
 def _confine(_connection: ServerConnection, _request: Request, response: Response) -> None:
     response.headers["Content-Security-Policy"] = guard.CONTENT_SECURITY_POLICY
+
+
+def _set_only_in_loop(event: asyncio.Event, loop: asyncio.AbstractEventLoop) -> None:
+    """viser wakes its sender twice for an update: from the caller's thread, and then through the loop.
+
+    An `asyncio.Event` is not thread-safe. If the first call comes just as the sender begins to wait, the event stays
+    set and wakes nobody again, so the page freezes. The second call is enough.
+    """
+
+    def set_in_loop() -> None:
+        with contextlib.suppress(RuntimeError):  # This thread has no loop.
+            if asyncio.get_running_loop() is loop:
+                asyncio.Event.set(event)
+
+    event.set = set_in_loop  # type: ignore[method-assign]
 
 
 def _silence() -> contextlib.AbstractContextManager[object]:
