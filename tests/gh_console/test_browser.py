@@ -5,9 +5,10 @@ import json
 import re
 import shlex
 import shutil
+import signal
 import sys
 import threading
-from itertools import compress, pairwise
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 import pytest
@@ -142,7 +143,7 @@ def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(operator, li
     operator.sees("Press T to hand back")
     taken = operator.applied
     operator.wait_until(lambda: operator.applied.stamp > taken.stamp + 1.5e9, "longer than the pointer lingers")
-    assert operator.applied.source is Source.POINTER
+    assert drivers(operator.commands) == [Source.POLICY, Source.POINTER]
     operator.press("s", 6)
     operator.arrives(taken.pose._replace(z=taken.pose.z - 0.06), within=0.003)
     operator.press("t")
@@ -152,8 +153,8 @@ def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(operator, li
 
     commands = [command_from_message(message) for message in operator.commands if message.source != "home"]
     handovers = [(a, b) for a, b in pairwise(commands) if (a.source is Source.POINTER) != (b.source is Source.POINTER)]
-    assert len(handovers) == 2
-    assert all(a.pose.distance_to(b.pose) < 0.005 and a.opening == b.opening for a, b in handovers)
+    assert drivers(commands) == [Source.POLICY, Source.POINTER, Source.POLICY]
+    assert all(a.pose.distance_to(b.pose) < 0.005 and a.opening == b.opening for a, b in (handovers[0], handovers[-1]))
     sources = Sources(load_task(), load_robot(), {}, [])
     contents = gather(find_bags([tmp_path]), Selection(include_corrections=True))
     data = as_training_set(contents.manifest, contents.episodes)
@@ -198,8 +199,44 @@ def test_an_episode_can_be_scrubbed_and_marked_bad(operator, live, free_port, ex
 def start(live, port, mode, **parameters):
     live.node("gh_sim.node")
     live.node("gh_control.node")
-    live.node("gh_console.node", port=port, browser=False, mode=mode, **parameters)
+    console = live.node("gh_console.node", port=port, browser=False, mode=mode, **parameters)
     live.wait_until_up("sim", "controller", "console")
+    return console
+
+
+def drive_as_a_policy(live, pose):
+    requests = live.probe.create_publisher(ToolCommand, topics.POLICY_COMMAND, 1)
+
+    def drive():
+        now = live.probe.get_clock().now().nanoseconds
+        requests.publish(command_to_message(Command(now, Source.POLICY, tool_transform(pose), 0.08)))
+
+    live.probe.create_timer(0.1, drive)
+
+
+def drivers(commands):
+    """In turn. Between them, and whenever one is late, the arm holds."""
+    return [key for key, _ in groupby(one.source for one in commands if one.source not in (Source.HOLD, Source.HOME))]
+
+
+def test_a_stalled_console_does_not_hand_the_arm_to_the_policy_but_a_closed_page_does(operator, live, free_port):
+    console = start(live, free_port, "correct")
+    drive_as_a_policy(live, load_robot().home)
+    operator.open(free_port)
+    operator.sees("To take over, press T")
+    operator.press("t")
+    operator.sees("Press T to hand back")
+    console.popen.send_signal(signal.SIGSTOP)
+    try:
+        operator.wait_until(lambda: operator.applied.source is not Source.POINTER, "the last request to expire")
+        expired = operator.applied.stamp
+        operator.wait_until(lambda: operator.applied.stamp > expired + 0.5e9, "more requests from the policy")
+    finally:
+        console.popen.send_signal(signal.SIGCONT)
+    operator.wait_until(lambda: operator.applied.source is Source.POINTER, "the pointer to drive on")
+    assert drivers(operator.commands) == [Source.POLICY, Source.POINTER]
+    operator.page.close()
+    operator.wait_until(lambda: operator.applied.source is Source.POLICY, "the policy to drive on")
 
 
 def test_keys_and_the_gizmo_move_the_arm_the_way_the_view_shows_until_it_is_stopped(operator, live, free_port):
@@ -238,14 +275,7 @@ def test_keys_and_the_gizmo_move_the_arm_the_way_the_view_shows_until_it_is_stop
 
 def test_a_spectator_of_a_policy_can_drag_the_objects_and_is_told_of_problems(operator, live, free_port, wait_until):
     start(live, free_port, "policy")
-    requests = live.probe.create_publisher(ToolCommand, topics.POLICY_COMMAND, 1)
-    pose = Pose(-0.24, 0.0, 0.40, 0.0)
-
-    def drive():
-        now = live.probe.get_clock().now().nanoseconds
-        requests.publish(command_to_message(Command(now, Source.POLICY, tool_transform(pose), 0.08)))
-
-    live.probe.create_timer(0.1, drive)
+    drive_as_a_policy(live, Pose(-0.24, 0.0, 0.40, 0.0))
     operator.open(free_port)
     operator.sees("Drag the cube or the pad")
     expect(operator.page.get_by_role("button", name="Stop (Esc)")).to_be_visible()

@@ -121,6 +121,27 @@ def test_resuming_does_not_hand_a_persons_arm_to_the_policy(person):
     assert arm.run(8, policy).source is Source.POLICY
 
 
+def test_after_a_takeover_late_requests_hold_the_arm_until_it_is_handed_back_or_goes_home():
+    arm, policy, own = PerfectArm(), (Source.POLICY, FAR, 0.0), (Source.POINTER, ROBOT.home, 0.08)
+    for hand_back in (arm.controller.go_home, lambda: arm.controller.take_over(False)):
+        arm.controller.take_over(True)
+        arm.run(60, own, policy)
+        held = arm.run(30, policy)
+        assert (held.source, held.pose, held.opening) == (Source.HOLD, pytest.approx(ROBOT.home), 0.08)
+        hand_back()
+        assert arm.run(30, policy).source is Source.POLICY
+
+
+def test_a_stop_while_a_persons_requests_are_late_keeps_the_arm_theirs():
+    arm = PerfectArm()
+    arm.controller.take_over(True)
+    arm.run(1)
+    arm.controller.stop()
+    arm.controller.take_over(False)
+    arm.controller.resume(arm.now)
+    assert arm.run(10, (Source.POLICY, FAR, 0.08)).source is Source.HOLD
+
+
 def test_going_home_opens_and_rises_first_and_ignores_requests():
     arm, low = PerfectArm(), (Source.HAND, FAR._replace(z=0.02), 0.0)
     arm.run(70, low)

@@ -6,6 +6,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 import cv2
+from std_msgs.msg import Bool
 
 from gh_console.ros.browser_camera import BrowserCameraRelay
 from gh_console.ros.feeds import Feeds
@@ -53,6 +54,8 @@ class ConsoleNode(GraphNode):
         self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._doorbell = self.create_guard_condition(self._on_input)
         self._requests = self.create_publisher(ToolCommand, topics.TELEOP_COMMAND, RELIABLE)
+        self._takeover = self.create_publisher(Bool, topics.TELEOP_TAKEOVER, RELIABLE)
+        self._taken_over = False
         self._draw_timer = self.create_timer(1 / DRAW_RATE, self._draw, autostart=False)
         self._drive_timer = self.create_timer(1 / CONTROL_RATE, self._drive, autostart=False)
         self._feeds: Feeds | None = None
@@ -153,7 +156,11 @@ class ConsoleNode(GraphNode):
     def _drive(self) -> None:
         if self._feeds:
             self._feeds.poll(topics.COMMAND)
-        if request := self._controls.request():
+        request = self._controls.request()
+        before, self._taken_over = self._taken_over, request is not None and self._controls.pointer.clings
+        if before or self._taken_over:  # Or a stall of this node would look like a hand-back.
+            self._takeover.publish(Bool(data=self._taken_over))
+        if request:
             self._requests.publish(command_to_message(request))
         else:
             self._drive_timer.cancel()

@@ -18,6 +18,8 @@ class Arbiter:
         self._requests: dict[Source, tuple[int, Command]] = {}
         self.reserved = False
         """For a person who was stopped while driving. No policy is chosen until somebody else has been."""
+        self.taken_over = False
+        """By a person who will say when they hand back. No policy is chosen meanwhile, however late their requests."""
 
     def offer(self, request: Command, now: int) -> None:
         """Freshness counts from arrival, so the sender's clock need not agree with ours."""
@@ -29,10 +31,11 @@ class Arbiter:
         self._requests[request.source] = (now, request)
 
     def choose(self, now: int) -> Command | None:
+        barred = Source.POLICY if self.reserved or self.taken_over else None
         for source in RANKING:
-            if source in self._requests:
+            if source in self._requests and source is not barred:
                 arrived, request = self._requests[source]
-                if now - arrived <= self._timeout and not (self.reserved and source is Source.POLICY):
+                if now - arrived <= self._timeout:
                     self.reserved = False
                     return request
         return None

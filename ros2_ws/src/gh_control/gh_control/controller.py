@@ -107,9 +107,13 @@ class Controller:
     def request(self, command: Command, now: int) -> None:
         self._arbiter.offer(command, now)
 
+    def take_over(self, taken: bool) -> None:
+        """Keep policies off the arm until it is handed back, or goes home."""
+        self._arbiter.taken_over = taken
+
     def stop(self, reason: str = "Stopped.") -> None:
         """Brake and hold, grip included, until `resume`."""
-        if self._arm and self._arm.applied.source in PEOPLE:
+        if self._arbiter.taken_over or (self._arm and self._arm.applied.source in PEOPLE):
             self._arbiter.reserved = True
         self.stopped = self.stopped or reason
         self._homing = None
@@ -140,7 +144,8 @@ class Controller:
             raise GhostHandsError("The arm is stopped. Resume first.")
         if self._arm is None:
             raise GhostHandsError(f"No joint states have come on {self._robot.topics.joint_states} yet.")
-        self._homing, self._arbiter.reserved = Homing(self._robot, self._arm.path), False
+        self._homing = Homing(self._robot, self._arm.path)
+        self._arbiter.reserved = self._arbiter.taken_over = False
         self._admittance.relax()
 
     def step(self, now: int, *, heard: bool = True) -> tuple[Command, JointTarget] | None:

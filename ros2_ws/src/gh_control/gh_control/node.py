@@ -6,6 +6,7 @@ from geometry_msgs.msg import PoseStamped, WrenchStamped
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
 from gh_control.controller import Controller
@@ -39,6 +40,7 @@ class ControllerNode(GraphNode):
         self._tool = self.create_publisher(PoseStamped, topics.TCP_POSE, RELIABLE)
         self._applied = self.create_publisher(ToolCommand, topics.COMMAND, RELIABLE)
         self.listen(ToolCommand, topics.TELEOP_COMMAND, self._on_request, SENSOR)
+        self.listen(Bool, topics.TELEOP_TAKEOVER, lambda message: self._controller.take_over(message.data), RELIABLE)
         self.listen(ToolCommand, topics.POLICY_COMMAND, self._on_request, NEWEST)
         self.listen(JointState, robot.sensors.joint_states, self._on_joints)
         self._unheard_wrench = robot.sensors.wrench
