@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from itertools import dropwhile
 from pathlib import Path
 from unittest import mock
 
@@ -214,6 +215,12 @@ def wait_until():
     return _wait_until
 
 
+@pytest.fixture(scope="session")
+def before_closing():
+    """A closed graph's applied commands, less the braking at their end: the arm may or may not have been moving."""
+    return lambda commands: list(dropwhile(lambda command: command.source == "stopped", reversed(commands)))[::-1]
+
+
 @contextlib.contextmanager
 def _own_domain():
     """Test runs claim a domain by binding a name, which the kernel frees however they end."""
@@ -384,6 +391,26 @@ def _spinning_node(domain):
 def live(ros_domain):
     with contextlib.closing(LiveGraph(ros_domain)) as graph:
         yield graph
+
+
+@pytest.fixture
+def unspun_node(live):
+    """Makes one node in this process, where none of its timers fires: `unspun_node(ConsoleNode, port=0)`"""
+    import rclpy
+
+    from gh_core.processes import ros_arguments
+
+    with contextlib.ExitStack() as cleanup:
+
+        def make(kind, **parameters):
+            rclpy.init(args=ros_arguments(parameters))
+            cleanup.callback(rclpy.shutdown)
+            node = kind()
+            cleanup.callback(node.destroy_node)
+            cleanup.callback(node.close)
+            return node
+
+        yield make
 
 
 @pytest.fixture(scope="module")

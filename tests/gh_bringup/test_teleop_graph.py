@@ -4,7 +4,6 @@ import json
 import os
 import signal
 from collections import defaultdict
-from itertools import groupby
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
@@ -38,7 +37,9 @@ def read_episode(folder):
     return streams
 
 
-def test_a_real_hand_moves_the_arm_and_closes_the_gripper_on_record(live, footprint, shared_data, tmp_path, free_port):
+def test_a_real_hand_moves_the_arm_and_closes_the_gripper_on_record(
+    live, footprint, shared_data, tmp_path, free_port, before_closing
+):
     clip = shared_data / "hands/clips/palm_to_camera/hand.mp4"
     flags = ["--camera", clip, "--record", "--duration", 20, "--no-browser", "--bags", tmp_path, "--port", free_port]
     (scratch := tmp_path / "scratch").mkdir()
@@ -55,10 +56,7 @@ def test_a_real_hand_moves_the_arm_and_closes_the_gripper_on_record(live, footpr
     assert [topic for topic in STREAMS if len(streams[topic]) < 20] == []
 
     applied = [deserialize_message(data, ToolCommand) for data in streams["/command"]]
-    sources = [source for source, _ in groupby(message.source for message in applied)]
-    if sources[-1] == "stopped":  # An arm that is moving when the graph closes brakes on record.
-        sources.pop()
-    assert set(sources) == {"hand", "hold"}
+    assert {message.source for message in before_closing(applied)} == {"hand", "hold"}
     # This hand stays in one place, where it turns, sways and flexes its fingers.
     poses = [tool_from_message(deserialize_message(data, PoseStamped)).pose for data in streams["/tcp_pose"]]
     *travel, turn = np.ptp(poses, axis=0)

@@ -8,7 +8,7 @@ import shutil
 import signal
 import sys
 import threading
-from itertools import compress, groupby, pairwise
+from itertools import compress, groupby, pairwise, takewhile
 
 import numpy as np
 import pytest
@@ -132,7 +132,9 @@ def test_a_drawer_is_pulled_and_pushed_in_a_scene_without_goals_until_the_person
     assert not operator.errors
 
 
-def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(operator, live, free_port, tmp_path):
+def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(
+    operator, live, free_port, tmp_path, before_closing
+):
     flags = ("--camera", "none", "--no-browser", "--port", free_port, "--bags", tmp_path, "--episodes", 1)
     (tmp_path / "dither.py").write_text(DITHER)
     graph = live.command("correct", "dither:Dither", *flags, cwd=tmp_path)
@@ -141,17 +143,26 @@ def test_a_person_takes_over_from_a_policy_and_hands_back_on_record(operator, li
     operator.sees("To take over, press T")
     operator.press("t")
     operator.sees("Press T to hand back")
-    taken = operator.applied
-    operator.wait_until(lambda: operator.applied.stamp > taken.stamp + 1.5e9, "longer than the pointer lingers")
+    start = operator.applied.stamp
+    operator.wait_until(lambda: operator.applied.stamp > start + 1.5e9, "longer than the pointer lingers")
     assert drivers(operator.commands) == [Source.POLICY, Source.POINTER]
+    taken = operator.applied.pose
+    earlier = takewhile(
+        lambda command: command.source is not Source.POINTER, map(command_from_message, operator.commands)
+    )
+    assert min(taken.distance_to(command.pose) for command in earlier) < 1e-5, (
+        "It holds a pose that the policy reached."
+    )
     operator.press("s", 6)
-    operator.arrives(taken.pose._replace(z=taken.pose.z - 0.06), within=0.003)
+    operator.arrives(taken._replace(z=taken.z - 0.06), within=0.003)
     operator.press("t")
     operator.sees("The policy is driving")
     operator.press("n")
     assert graph.wait() == 0
 
-    commands = [command_from_message(message) for message in operator.commands if message.source != "home"]
+    commands = [
+        command_from_message(message) for message in before_closing(operator.commands) if message.source != "home"
+    ]
     handovers = [(a, b) for a, b in pairwise(commands) if (a.source is Source.POINTER) != (b.source is Source.POINTER)]
     assert drivers(commands) == [Source.POLICY, Source.POINTER, Source.POLICY]
     assert all(a.pose.distance_to(b.pose) < 0.005 and a.opening == b.opening for a, b in (handovers[0], handovers[-1]))

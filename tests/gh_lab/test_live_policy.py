@@ -110,7 +110,7 @@ def test_in_a_scene_without_goals_the_operator_judges_each_trial(live, wait_unti
     assert (row["suite"], row["mean_error_m"]) == ("by-operator", None)
 
 
-def test_a_stop_longer_than_the_time_limit_is_no_failure(live, wait_until, free_port, tmp_path):
+def test_a_stop_longer_than_the_time_limit_is_no_failure(live, wait_until, free_port, tmp_path, before_closing):
     save_task(load_task().model_copy(update={"time_limit": 3.0}), tmp_path / "short.yaml")
     (tmp_path / "still.py").write_text(
         "class Still:\n    __init__ = reset = lambda *_: None\n    act = lambda *_: [0] * 5\n"
@@ -126,6 +126,6 @@ def test_a_stop_longer_than_the_time_limit_is_no_failure(live, wait_until, free_
     wait_until(lambda: sum(one.source == "stopped" for one in commands) > 4 * 30, "a long stop")
     call(resume)
     assert run.wait() == 0
-    after = max(number for number, one in enumerate(commands) if one.source == "stopped")
+    after = max(number for number, one in enumerate(before_closing(commands)) if one.source == "stopped")
     assert "policy" in {one.source for one in commands[after:]}
     assert json.loads(run.stdout)["results"][0]["rollouts"][0]["seconds"] < 5

@@ -139,6 +139,7 @@ class ConsoleNode(GraphNode):
     def _start_driving(self) -> None:
         if self._controls.pointer.goal and self._drive_timer.is_canceled():
             self._drive_timer.reset()
+            self._drive()  # At once, or a policy moves the arm on from where it was taken over, and it doubles back.
 
     def _count_viewers(self) -> None:
         controls, watched = self._controls, bool(self._server.get_clients())
